@@ -1,0 +1,3 @@
+from dgdaudit.cli.main import main
+
+main()

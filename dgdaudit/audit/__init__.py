@@ -1,0 +1,1 @@
+"""Snapshots in, findings out. Knows neither engine."""

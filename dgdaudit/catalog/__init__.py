@@ -1,0 +1,1 @@
+"""The pinned releases: their data files, wire layouts and checkouts."""

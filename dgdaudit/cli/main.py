@@ -1,0 +1,48 @@
+"""The entry point. Only the module of the command that was asked for is imported, to keep start-up short."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from dgdaudit import __version__
+from dgdaudit.model.errors import UserError
+
+COMMANDS = (
+    *("matrix", "handoff", "chart", "fix", "plan", "export", "verify"),
+    *("render", "explain", "releases", "cases", "selftest"),
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dgdaudit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Tell what upgrading the NVIDIA Dynamo operator will do to your DynamoGraphDeployments."""
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    # Tracebacks stay plain: rich's would print local variables, which hold the user's values.
+    app = typer.Typer(callback=_root, no_args_is_help=True, pretty_exceptions_enable=False)
+    for name in commands:
+        command = getattr(import_module(f"dgdaudit.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build_app(asked or COMMANDS)()
+    except UserError as error:
+        print(f"dgdaudit: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The rules engine and the audit put together: hops, replays and attribution."""

@@ -1,0 +1,1 @@
+"""The live engine: real API servers, operators, charts and registries."""

@@ -1,0 +1,45 @@
+"""What the user gave: manifests, and facts about the installation that they run in."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from dgdaudit.model.objects import Json, key_of
+
+
+class Provider(StrEnum):
+    GROVE = "grove"
+    LWS = "lws"
+    DEPLOYMENT = "deployment"
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    body: Json
+    """Always has metadata.name and metadata.namespace."""
+    file: str
+    line: int | None = None
+    namespace_assumed: bool = False
+    hints: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return key_of(self.body)
+
+
+@dataclass(frozen=True, slots=True)
+class PullSecret:
+    name: str
+    registries: tuple[str, ...]
+    """The keys of the Docker config's `auths`, as written."""
+    namespace: str | None = None
+    """None: it exists in every namespace."""
+
+
+@dataclass(frozen=True, slots=True)
+class Installation:
+    provider: Provider
+    values: Json = field(default_factory=dict)
+    """The user's values for the dynamo-platform chart."""
+    pull_secrets: tuple[PullSecret, ...] = ()
+    config: Json | None = None
+    """An OperatorConfiguration read from a cluster. It replaces what the chart would make of `values`."""

@@ -1,0 +1,39 @@
+"""Kubernetes objects are plain JSON, shared freely between snapshots and therefore never mutated."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+DGD_KIND = "DynamoGraphDeployment"
+DCD_KIND = "DynamoComponentDeployment"
+ALPHA = "nvidia.com/v1alpha1"
+BETA = "nvidia.com/v1beta1"
+
+ORIGIN_ANNOTATION = "nvidia.com/dynamo-operator-origin-version"
+PROVIDER_ANNOTATION = "nvidia.com/workload-provider"
+HASH_ANNOTATIONS = {"v1": "nvidia.com/current-worker-hash", "v2": "nvidia.com/current-worker-hash-v2"}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value under nested keys, or None where the path ends early."""
+    for key in keys:
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    return value
+
+
+def annotations_of(obj: Json) -> dict[str, str]:
+    return obj["metadata"].get("annotations") or {}
+
+
+def labels_of(obj: Json) -> dict[str, str]:
+    return obj["metadata"].get("labels") or {}
+
+
+def key_of(obj: Json) -> str:
+    return f"{obj['metadata']['namespace']}/{obj['metadata']['name']}"
+
+
+def reference_to(obj: Json) -> str:
+    return f"{obj['kind']}/{obj['metadata']['name']}"

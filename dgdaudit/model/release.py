@@ -1,0 +1,62 @@
+"""A release is its predecessor plus named changes. Code asks for a change and never compares versions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Self
+
+UPSTREAM = "https://github.com/ai-dynamo/dynamo"
+
+
+class Evidence(StrEnum):
+    EXACT = "exact"
+    CLOSE = "close"
+    NOTES = "notes"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    name: str
+    since: str
+    summary: str
+    affects: str
+    evidence: str
+    """recording, fixture, source or notes: the best proof of how it behaves."""
+    pr: int | None = None
+    remedy: str | None = None
+    remedy_values: Mapping[str, Any] | None = None
+    """Helm values that undo it."""
+
+    @property
+    def link(self) -> str | None:
+        return f"{UPSTREAM}/pull/{self.pr}" if self.pr else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Release:
+    name: str
+    version: str
+    """What the manager is started as, and so the origin annotation of the DGDs that it admits."""
+    evidence: Evidence
+    switches: Mapping[str, bool]
+    """Every known change, and whether this release has it."""
+    unconfirmed: frozenset[str]
+    """Changes whose switch is a best guess. A DGD whose outcome depends on one is `unknown`."""
+    layout: str
+    """The build whose derived wire layout is nearest."""
+    layout_edits: tuple[Mapping[str, Any], ...]
+    grove: str
+    commit: str | None = None
+    date: str | None = None
+    reference: bool = False
+    """A build that was recorded but never released."""
+    asked: set[str] = field(default_factory=set)
+    """The changes consulted so far: only these can have shaped an outcome."""
+
+    def has(self, change: str) -> bool:
+        self.asked.add(change)
+        return self.switches[change]
+
+    def toggled(self, *changes: str) -> Self:
+        flipped = {change: not self.switches[change] for change in changes}
+        return replace(self, switches={**self.switches, **flipped}, asked=set())

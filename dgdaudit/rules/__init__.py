@@ -1,0 +1,1 @@
+"""The offline engine: what each release admits, hashes and renders. No I/O, and no argument is ever mutated."""

@@ -1,0 +1,3 @@
+follows: "1.3.0"
+date: "2026-08-05"
+evidence: close

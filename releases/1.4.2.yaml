@@ -1,0 +1,3 @@
+follows: "1.4.1"
+date: "2026-08-28"
+evidence: close

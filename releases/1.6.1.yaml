@@ -1,0 +1,3 @@
+follows: "1.6.0"
+date: "2026-10-27"
+evidence: close

@@ -1,0 +1,3 @@
+follows: "1.6.1"
+date: "2026-11-05"
+evidence: close

@@ -1,0 +1,2 @@
+follows: "1.7.1"
+evidence: notes
