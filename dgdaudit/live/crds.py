@@ -1,0 +1,83 @@
+"""Installing CustomResourceDefinitions, quickly, and knowing when they are served."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+from typing import Any
+
+import orjson
+
+from dgdaudit.live.kube import ApiError, Kube
+from dgdaudit.live.processes import wait_until
+from dgdaudit.model.objects import Json, dig
+
+CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+_DIGEST = "dgdaudit/digest"
+_NESTED = ("items", "additionalProperties")
+
+
+def install_crds(kube: Kube, crds: Iterable[Json]) -> None:
+    """Returns once discovery shows every one, since an operator looks only once, when it starts."""
+    wanted = [_prepared(crd) for crd in crds]
+    installed = {crd["metadata"]["name"]: crd["metadata"] for crd in kube.metadata(CRDS)}
+
+    def install(crd: Json) -> None:
+        metadata = crd["metadata"]
+        if (old := installed.get(metadata["name"])) is None:
+            kube.create(crd, fieldValidation="Ignore")
+        elif dig(old, "annotations", _DIGEST) != metadata["annotations"][_DIGEST]:
+            kube.update(f"{CRDS}/{metadata['name']}", lambda stored: {**crd, "metadata": stored["metadata"] | metadata})
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(install, wanted))
+    missing = {
+        (f"{crd['spec']['group']}/{version['name']}", crd["spec"]["names"]["plural"])
+        for crd in wanted
+        for version in crd["spec"]["versions"]
+        if version["served"]
+    }
+
+    def all_served() -> bool:
+        missing.difference_update((resource.api_version, resource.plural) for resource in kube.resources())
+        return not missing
+
+    if not wait_until(all_served, 60):
+        raise ApiError(504, "Timeout", f"never served: {', '.join(sorted('/'.join(name) for name in missing))}")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda crd: _backdate(kube, crd), (c for c in wanted if c["metadata"]["name"] not in installed)))
+
+
+def _backdate(kube: Kube, crd: Json) -> None:
+    """For five seconds after a CRD is established, the server holds each create for two, for the sake of its peers."""
+    long_ago = {"status": "True", "reason": "Installed", "lastTransitionTime": "2020-01-01T00:00:00Z"}
+    conditions = [{"type": kind, **long_ago} for kind in ("NamesAccepted", "Established")]
+    kube.patch(f"{CRDS}/{crd['metadata']['name']}/status", {"status": {"conditions": conditions}})
+
+
+def with_schemas(crd: Json, change: Callable[[Json], Json]) -> Json:
+    versions = [
+        {**version, "schema": {"openAPIV3Schema": change(dig(version, "schema", "openAPIV3Schema") or {})}}
+        for version in crd["spec"]["versions"]
+    ]
+    return {**crd, "spec": {**crd["spec"], "versions": versions}}
+
+
+def _prepared(crd: Json) -> Json:
+    # Grove moved a short name to another kind, which is never served while the old CRD holds that name.
+    names = {key: value for key, value in crd["spec"]["names"].items() if key != "shortNames"}
+    spec = {**with_schemas(crd, _undescribed)["spec"], "names": names}
+    annotations = {**(crd["metadata"].get("annotations") or {}), _DIGEST: sha256(orjson.dumps(spec)).hexdigest()}
+    metadata = {"name": crd["metadata"]["name"], "annotations": annotations}
+    return {"apiVersion": crd["apiVersion"], "kind": crd["kind"], "metadata": metadata, "spec": spec}
+
+
+def _undescribed(schema: Any) -> Any:
+    """Descriptions are most of a schema's size, and of the time that the server spends on it."""
+    if not isinstance(schema, dict):
+        return schema
+    kept = {
+        key: _undescribed(value) if key in _NESTED else value for key, value in schema.items() if key != "description"
+    }
+    if "properties" in schema:
+        kept["properties"] = {name: _undescribed(child) for name, child in schema["properties"].items()}
+    return kept
