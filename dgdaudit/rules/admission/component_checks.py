@@ -1,0 +1,331 @@
+"""The validating webhook's rules about one component, grouped by the trait that brings them into play."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from dgdaudit.model.objects import Json, dig
+from dgdaudit.rules.admission.request import (
+    EXECUTOR_ANNOTATION,
+    NEEDS_GROVE,
+    POWER_LIMIT_ANNOTATION,
+    Check,
+    Part,
+    Request,
+    Span,
+    has_bad_executor,
+    is_inter_pod,
+    uses_scaling_group,
+)
+from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
+from dgdaudit.rules.outcomes import ReconcileFailed
+from dgdaudit.rules.pods import gpu_count, wants_ray_head
+from dgdaudit.rules.versions import RUNTIME_SIDECAR, runtime_image, runtime_version
+from dgdaudit.rules.wire import quantity_value
+
+_NAME_LIMIT = 45
+_SHORTEST_SET_NAME = 8
+_RUST_EPP = (1, 5, 0)
+_DYNAMO_TYPES = WORKER_TYPES | {"frontend", "planner", "epp"}
+_POSITIVE = re.compile(r"\+?0*[1-9][0-9]{0,17}")
+_PYTHON_MODULE = re.compile(r"(?:[^\0]*/)?python(?:3|3\.[^\0/]*)?(?:\0-(?:bb?|OO?|vv?|[BdEiIPqsSux]))*\0-m\0[^-\0]")
+
+
+def _name_overrun(part: Part) -> int:
+    """By how much the longest Grove name, made of the DGD's, the scaling group's and a clique's, is too long."""
+    length = len(part.name.lower().encode())
+    if uses_scaling_group(part.spec):
+        suffix = f"-gms-{part.nodes - 1}" if is_inter_pod(part.gms) else "-ldr" if part.nodes > 1 else ""
+        length += length + len(suffix)
+    request = part.request
+    graph = len(request.dgd.body["metadata"]["name"])
+    if graph + length <= _NAME_LIMIT or request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false":
+        return 0
+    if not request.on_grove and part.release.has("name-limit-only-with-grove"):
+        return 0
+    if part.release.has("long-graph-names-admitted"):
+        graph = min(graph, _SHORTEST_SET_NAME)
+    return max(0, graph + length - _NAME_LIMIT)
+
+
+def _image(part: Part) -> str:
+    return runtime_image(part.as_sent, part.release)
+
+
+def _runtime_inputs(part: Part) -> object:
+    return _image(part), part.spec.get("runtimeVersionOverride")
+
+
+def _lacks_runtime_version(part: Part) -> bool:
+    if not _image(part) or part.spec.get("runtimeVersionOverride") or runtime_version(part.as_sent, part.release):
+        return False
+    return part.type in _DYNAMO_TYPES or not part.release.has("runtime-version-optional-without-role")
+
+
+def _lacks_gpu(part: Part) -> bool:
+    if part.spec is part.service:
+        resources = part.service.get("resources")
+        return not _POSITIVE.fullmatch(dig(resources, "limits", "gpu") or dig(resources, "requests", "gpu") or "")
+    try:
+        return gpu_count(part.main.get("resources") or {}) < 1
+    except ReconcileFailed:
+        return True
+
+
+def _stray_clients(part: Part) -> str:
+    names = [] if is_inter_pod(part.gms) else dig(part.gms, "extraClientContainers") or []
+    return ", ".join(name for name in names if name not in part.containers or names.count(name) > 1)
+
+
+def _epp_runtime_is(part: Part, *, rust: bool) -> bool:
+    version = runtime_version(part.as_sent, part.release)
+    return version is not None and (version >= _RUST_EPP) == rust
+
+
+def _epp_contract(part: Part) -> object:
+    return part.type, _runtime_inputs(part), part.spec.get("eppConfig")
+
+
+def _epp_config_problem(part: Part) -> str | None:
+    config = part.spec["eppConfig"]
+    if ("configMapRef" in config) == ("config" in config):
+        problem = "needs exactly one of configMapRef and config"
+    elif "configMapRef" in config and not config["configMapRef"].get("name"):
+        problem = "configMapRef needs a name"
+    else:
+        return None
+    return problem if part.type == "epp" or part.release.has("epp-config-checked-on-any-type") else None
+
+
+def _restore_launch(part: Part) -> str | None:
+    """The command line that a checkpoint is restored into, joined by NULs."""
+    if not part.checkpoint.get("enabled") or part.type not in WORKER_TYPES or part.failover is not None:
+        return None
+    target = part.containers.get(part.checkpoint.get("targetContainerName") or MAIN_CONTAINER, {})
+    return "\0".join([*(target.get("command") or ["/bin/sh"]), *target.get("args", ())])
+
+
+def _claims_devices(part: Part) -> bool:
+    containers = [*part.containers.values(), *part.pod.get("initContainers", ())]
+    return part.gms is not None or any(dig(container, "resources", "claims") for container in containers)
+
+
+def _runtime_sidecar(part: Part) -> Json | None:
+    return next((each for each in part.pod.get("initContainers", ()) if each["name"] == RUNTIME_SIDECAR), None)
+
+
+def _unfit_for_sidecar_mode(part: Part) -> str:
+    needs = {
+        "a worker component": part.type in WORKER_TYPES,
+        "restartPolicy: Always": dig(_runtime_sidecar(part), "restartPolicy") == "Always",
+        "a main container with an image": part.main.get("image"),
+        "no multinode": "multinode" not in part.spec,
+        "no checkpoint": not part.checkpoint.get("enabled"),
+        "no gpuMemoryService or failover": part.gms is None and part.failover is None,
+    }
+    return ", ".join(need for need, met in needs.items() if not met)
+
+
+_ALWAYS = (
+    Check(
+        _name_overrun,
+        f"with the DGD's name, its Grove names exceed {_NAME_LIMIT} characters by {{}}; shorten the names",
+    ),
+    Check(lambda part: not _image(part), "its main container needs an image", Span("main-image-required"), _image),
+    Check(
+        lambda part: _lacks_runtime_version(part) and _image(part),
+        "needs runtimeVersionOverride, because the tag of {} is no semantic version",
+        Span("runtime-version-required"),
+        _runtime_inputs,
+    ),
+    Check(lambda part: "minAvailable" in part.spec and not part.request.on_grove, f"minAvailable {NEEDS_GROVE}"),
+    Check(
+        lambda part: dig(part.spec, "experimental", "grove", "forceScalingGroup") and not part.request.on_grove,
+        f"forceScalingGroup {NEEDS_GROVE}",
+    ),
+    Check(
+        lambda part: part.nodes > 1 and part.type not in WORKER_TYPES,
+        "multinode is for worker, prefill and decode components only",
+        Span("multinode-only-for-workers"),
+        lambda part: (part.type, part.spec.get("multinode")),
+    ),
+    Check(
+        lambda part: "eppConfig" in part.spec and _epp_config_problem(part),
+        "eppConfig {}",
+    ),
+    Check(
+        lambda part: part.component.get("sharedMemorySize", "").startswith("-"),
+        "the shared memory size cannot be negative",
+    ),
+    Check(
+        lambda part: "frontendSidecar" in part.component and part.component["frontendSidecar"] not in part.containers,
+        "frontendSidecar must name a container of the podTemplate",
+    ),
+    Check(
+        lambda part: (
+            not part.main.get("command")
+            and part.request.spec.get("backendFramework") == "vllm"
+            and wants_ray_head(part.main, part.release)
+        ),
+        "--enable-elastic-ep with the Ray backend needs an explicit command on the main container",
+        Span("elastic-ep-needs-command"),
+    ),
+    Check(
+        lambda part: _runtime_sidecar(part) and _unfit_for_sidecar_mode(part),
+        f"an init container named {RUNTIME_SIDECAR} selects sidecar mode, which needs: {{}}. Rename the container",
+        Span("runtime-container-name-reserved"),
+    ),
+)
+_SERVICE = (
+    Check(
+        lambda part: has_bad_executor(part.service.get("annotations")),
+        f"the annotation {EXECUTOR_ANNOTATION} must be mp or ray",
+    ),
+    Check(
+        lambda part: dig(part.service, "ingress", "enabled") and not part.service["ingress"].get("host"),
+        "an enabled ingress needs a host",
+    ),
+    Check(
+        lambda part: any(
+            not mount.get("mountPoint") and not mount.get("useAsCompilationCache")
+            for mount in part.service.get("volumeMounts", ())
+        ),
+        "each of volumeMounts needs a mountPoint, unless it is used as the compilation cache",
+    ),
+    Check(
+        lambda part: (
+            (memory := part.service.get("sharedMemory")) is not None
+            and not memory.get("disabled")
+            and not quantity_value(memory.get("size", 0))
+        ),
+        "sharedMemory needs a size, unless it is disabled",
+    ),
+    Check(
+        lambda part: (
+            "frontendSidecar" in part.service
+            and any(
+                container["name"] == FRONTEND_SIDECAR_CONTAINER
+                for container in dig(part.service, "extraPodSpec", "containers") or ()
+            )
+        ),
+        f"frontendSidecar adds a container named {FRONTEND_SIDECAR_CONTAINER}, which extraPodSpec already has",
+    ),
+)
+_EPP = (
+    Check(lambda part: part.nodes > 1, "an EPP cannot be multinode"),
+    Check(lambda part: part.replicas != 1, "an EPP must have exactly 1 replica"),
+    Check(
+        lambda part: "eppConfig" not in part.spec, "an EPP needs eppConfig", Span(until="epp-config-follows-runtime")
+    ),
+    Check(
+        lambda part: "eppConfig" not in part.spec and _epp_runtime_is(part, rust=False),
+        "an EPP whose runtime is older than 1.5.0 needs eppConfig",
+        Span("epp-config-follows-runtime"),
+        _epp_contract,
+    ),
+    Check(
+        lambda part: "eppConfig" in part.spec and _epp_runtime_is(part, rust=True),
+        "an EPP whose runtime is 1.5.0 or later cannot have eppConfig; remove it",
+        Span("epp-config-follows-runtime"),
+        _epp_contract,
+    ),
+)
+_GMS = (
+    Check(lambda part: part.type not in WORKER_TYPES, "gpuMemoryService is for worker, prefill and decode only"),
+    Check(_lacks_gpu, "gpuMemoryService needs a limit of at least one whole GPU"),
+    Check(
+        lambda part: is_inter_pod(part.gms),
+        "inter-pod gpuMemoryService needs a later operator",
+        Span(until="inter-pod-gms-admitted"),
+    ),
+    Check(lambda part: is_inter_pod(part.gms) and not part.request.on_grove, f"inter-pod GMS {NEEDS_GROVE}"),
+    Check(
+        lambda part: is_inter_pod(part.gms) and part.request.spec.get("backendFramework") != "vllm",
+        "inter-pod gpuMemoryService needs spec.backendFramework: vllm",
+    ),
+    Check(
+        _stray_clients,
+        "extraClientContainers must name containers of the pod, each once: {}",
+        Span("gms-clients-must-exist"),
+    ),
+)
+_FAILOVER = (
+    Check(
+        lambda part: part.gms is None or is_inter_pod(part.gms) != is_inter_pod(part.failover),
+        "failover needs gpuMemoryService in the same mode",
+    ),
+    Check(
+        lambda part: not is_inter_pod(part.failover) and dig(part.failover, "numShadows") not in (None, 1),
+        "intra-pod failover has exactly one shadow; numShadows needs the inter-pod mode",
+    ),
+)
+_CHECKPOINT = (
+    Check(
+        lambda part: part.checkpoint.get("enabled") and not part.request.operator.settings.get("checkpoint.enabled"),
+        "checkpoint needs an operator installed with dynamo-operator.checkpoint.enabled=true",
+        Span("checkpoint-needs-operator-setting"),
+    ),
+    Check(
+        lambda part: (
+            part.checkpoint.get("enabled")
+            and part.gms is not None
+            and not (
+                part.request.operator.settings.get("featureGates.gmsSnapshot") and part.release.has("gms-snapshot-gate")
+            )
+        ),
+        "checkpoint cannot be combined with gpuMemoryService under this operator",
+        Span(until="checkpoint-allowed-with-intra-pod-gms"),
+    ),
+    Check(
+        lambda part: part.checkpoint.get("enabled") and (is_inter_pod(part.gms) or part.failover is not None),
+        "checkpoint cannot be combined with failover or inter-pod gpuMemoryService",
+        Span("checkpoint-allowed-with-intra-pod-gms"),
+    ),
+    Check(
+        lambda part: (
+            dig(part.checkpoint, "job", "gmsClientContainers") and (part.gms is None or is_inter_pod(part.gms))
+        ),
+        "checkpoint.job.gmsClientContainers needs intra-pod gpuMemoryService",
+    ),
+    Check(
+        lambda part: (launch := _restore_launch(part)) and not _PYTHON_MODULE.match(launch),
+        "checkpoint needs a target container whose command runs `python -m MODULE` directly, with no shell",
+        Span("checkpoint-needs-python-command"),
+        _restore_launch,
+    ),
+)
+_POWER = (
+    Check(
+        lambda part: not _POSITIVE.fullmatch(part.power_limit),
+        f"the annotation {POWER_LIMIT_ANNOTATION} must be a whole number of watts above zero",
+        Span("power-limit-checked"),
+    ),
+    Check(
+        _claims_devices,
+        f"the annotation {POWER_LIMIT_ANNOTATION} cannot be combined with gpuMemoryService or resource claims",
+        Span("power-limit-checked"),
+    ),
+)
+_GROUPS: tuple[tuple[Callable[[Part], object], tuple[Check, ...]], ...] = (
+    (lambda part: True, _ALWAYS),
+    (lambda part: part.service, _SERVICE),
+    (lambda part: part.type == "epp", _EPP),
+    (lambda part: part.gms is not None, _GMS),
+    (lambda part: part.failover is not None, _FAILOVER),
+    (lambda part: part.checkpoint, _CHECKPOINT),
+    (lambda part: part.power_limit is not None, _POWER),
+)
+
+
+def component_problems(request: Request) -> Iterator[str]:
+    for part in request.parts.values():
+        for applies, checks in _GROUPS:
+            for check in checks if applies(part) else ():
+                if (found := check.fails(part)) and not _ratcheted(check, part) and check.span.covers(part.release):
+                    yield f"{part.path}: {check.message.format(found)}"
+
+
+def _ratcheted(check: Check, part: Part) -> bool:
+    if check.ratchet is None or part.request.old is None:
+        return False
+    was = part.request.old.parts.get(part.name)
+    return was is not None and check.ratchet(was) == check.ratchet(part)
