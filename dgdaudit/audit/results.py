@@ -6,7 +6,7 @@ from enum import Enum, StrEnum
 from typing import Any, Final
 
 from dgdaudit.model.errors import FileError
-from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.inputs import Manifest, Skipped
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Change
 
@@ -68,12 +68,27 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Cost:
-    """What restarts."""
+class Restart:
+    component: str
+    pods: int
+    gpus: int
 
-    components: tuple[str, ...] = ()
-    pods: int = 0
-    gpus: int = 0
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    restarts: tuple[Restart, ...] = ()
+
+    @property
+    def components(self) -> tuple[str, ...]:
+        return tuple(restart.component for restart in self.restarts)
+
+    @property
+    def pods(self) -> int:
+        return sum(restart.pods for restart in self.restarts)
+
+    @property
+    def gpus(self) -> int:
+        return sum(restart.gpus for restart in self.restarts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,16 +158,6 @@ class Column:
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
-    """Something given that could not be audited. It counts as `unknown`."""
-
-    what: str
-    why: str
-    file: str | None = None
-    line: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Outage:
     """How long writes were refused while one operator gave way to the next."""
 
@@ -190,6 +195,7 @@ class Report:
     """Shown before anything else."""
     simulated: bool = False
     """A handoff in which the rules stood in for an operator."""
+    masked: bool = False
     assumptions: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     unreadable: tuple[FileError, ...] = ()

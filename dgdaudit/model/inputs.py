@@ -20,10 +20,28 @@ class Manifest:
     line: int | None = None
     namespace_assumed: bool = False
     hints: tuple[str, ...] = ()
+    owned: tuple[Json, ...] | None = None
+    """The objects that it really owns, when it was read from a cluster."""
+    doubts: tuple[str, ...] = ()
+    """Facts about it that could not be read from the cluster. Each makes it `unknown`."""
 
     @property
     def key(self) -> str:
         return key_of(self.body)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Something given that could not be audited. It counts as `unknown`."""
+
+    what: str
+    why: str
+    file: str | None = None
+    line: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +61,5 @@ class Installation:
     pull_secrets: tuple[PullSecret, ...] = ()
     config: Json | None = None
     """An OperatorConfiguration read from a cluster. It replaces what the chart would make of `values`."""
+    helm_release: str = "dynamo-platform"
+    helm_namespace: str = "dynamo-system"

@@ -26,6 +26,8 @@ class Change:
     remedy: str | None = None
     remedy_values: Mapping[str, Any] | None = None
     """Helm values that undo it."""
+    needs_pull_secrets: bool = False
+    """It shows only where the namespace holds a pull secret."""
 
     @property
     def link(self) -> str | None:

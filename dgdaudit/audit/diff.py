@@ -1,0 +1,91 @@
+"""Differences between JSON values, with list items paired by name and a change of order as a kind of its own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from dgdaudit.audit.results import ABSENT, Difference
+
+_PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
+_MAPS = ("labels", "annotations")
+
+
+def same(old: Any, new: Any) -> bool:
+    if old is new:
+        return True
+    # == alone takes 1 for true.
+    return bool(old == new) and _sorted_json(old) == _sorted_json(new)
+
+
+def differences(old: Any, new: Any, path: str = "") -> list[Difference]:
+    return list(_walk(old, new, path))
+
+
+def _sorted_json(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+def _walk(old: Any, new: Any, path: str) -> Iterator[Difference]:
+    if same(old, new):
+        return
+    if path.endswith(_MAPS) and (old or new):
+        old, new = ({} if side is ABSENT else side for side in (old, new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _walk(old.get(key, ABSENT), new.get(key, ABSENT), _child(path, key))
+    elif (before := _by_name(old)) is not None and (after := _by_name(new)) is not None and (before or after):
+        for name in before | after:
+            yield from _walk(before.get(name, ABSENT), after.get(name, ABSENT), f"{path}[{name}]")
+        kept_before = [name for name in before if name in after]
+        kept_after = [name for name in after if name in before]
+        if kept_before != kept_after:
+            yield Difference(path, kept_before, kept_after, reordered=True)
+    elif _holds_mappings(old) and _holds_mappings(new):
+        yield from _unnamed_items(old, new, path)
+    else:
+        yield Difference(path, old, new)
+
+
+def _child(path: str, key: str) -> str:
+    if not _PLAIN_KEY.fullmatch(key):
+        return f"{path}[{key}]"
+    return f"{path}.{key}" if path else key
+
+
+def _by_name(items: Any) -> dict[str, Any] | None:
+    """None unless every item has a name. A repeated name is numbered: `A`, `A#2`."""
+    if items is ABSENT:
+        return {}
+    if not isinstance(items, list):
+        return None
+    named: dict[str, Any] = {}
+    repeats: Counter[str] = Counter()
+    for item in items:
+        name = item.get("name") if isinstance(item, dict) else None
+        if not isinstance(name, str):
+            return None
+        repeats[name] += 1
+        named[name if repeats[name] == 1 else f"{name}#{repeats[name]}"] = item
+    return named if len(named) == len(items) else None
+
+
+def _holds_mappings(items: Any) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(item, dict) for item in items)
+
+
+def _unnamed_items(old: list[Any], new: list[Any], path: str) -> Iterator[Difference]:
+    """Tolerations and the like. DeepDiff aligns them, so that one inserted item does not change all that follow."""
+    if len(old) == len(new):
+        for index, (before, after) in enumerate(zip(old, new, strict=True)):
+            yield from _walk(before, after, f"{path}[{index}]")
+        return
+
+    from deepdiff import DeepDiff
+
+    aligned = DeepDiff(*([_sorted_json(item).decode() for item in side] for side in (old, new)), view="tree")
+    for level in (level for levels in aligned.values() for level in levels):
+        before, after = (orjson.loads(side) if isinstance(side, str) else ABSENT for side in (level.t1, level.t2))
+        yield from _walk(before, after, f"{path}[{level.path(output_format='list')[0]}]")

@@ -1,0 +1,99 @@
+"""The end of every auditing command: waive, mask, write each format, and exit."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import NoReturn, Self
+
+import typer
+
+from dgdaudit.audit.gate import FailOn, Gate
+from dgdaudit.audit.results import Report
+from dgdaudit.audit.waivers import Waiver, waive
+from dgdaudit.cli.config import Config
+from dgdaudit.model.errors import FileError, UserError
+from dgdaudit.report.formats import SUFFIXES, Format, Options, render, terminal_options
+from dgdaudit.report.masking import mask
+
+DEFAULT_FOLDER = Path("reports")
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """Made before the work starts, so that a mistake in the options costs nothing."""
+
+    printed: Format
+    files: tuple[tuple[Format, Path], ...]
+    gate: Gate
+    waivers: tuple[Waiver, ...]
+    show_values: bool
+
+    @classmethod
+    def chosen(
+        cls,
+        config: Config,
+        formats: Sequence[Format] | None,
+        outputs: Sequence[Path] | None,
+        fail_on: FailOn | None,
+        allow_unknown: bool,
+        show_values: bool,
+    ) -> Self:
+        printed, files = _destinations(formats or [], outputs or [])
+        gate = Gate(fail_on or config.fail_on, allow_unknown or config.allow_unknown)
+        return cls(printed, files, gate, config.waivers, show_values)
+
+    def finished(self, report: Report) -> Report:
+        """With waivers applied and the command line recorded. Not masked yet."""
+        return waive(replace(report, arguments=tuple(sys.argv[1:])), self.waivers, date.today())
+
+    def emit(self, report: Report) -> NoReturn:
+        """Takes a `finished` report."""
+        shown = report if self.show_values else mask(report)
+        failing = self.gate.failing
+        print_text(render(shown, self.printed, replace(terminal_options(sys.stdout), failing=failing)))
+        for format_, path in self.files:
+            write_file(path, render(shown, format_, Options(failing=failing)))
+        summary = os.environ.get("GITHUB_STEP_SUMMARY")
+        if summary and Format.GITHUB in (self.printed, *(format_ for format_, _ in self.files)):
+            with Path(summary).open("a", encoding="utf-8") as stream:
+                stream.write(render(shown, Format.MARKDOWN))
+        for error in shown.unreadable:
+            print(f"dgdaudit: {error}", file=sys.stderr)
+        raise typer.Exit(self.gate.exit_code(report))
+
+
+def print_text(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+
+
+def write_file(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise FileError(str(path), None, f"cannot be written: {error.strerror}") from None
+    print(f"Wrote {path}", file=sys.stderr)
+
+
+def _destinations(formats: Sequence[Format], outputs: Sequence[Path]) -> tuple[Format, tuple[tuple[Format, Path], ...]]:
+    """As many formats as files pair up in order; otherwise a file's ending names its format.
+
+    Of the formats left without a file, the first is printed and the others go to reports/.
+    """
+    files = []
+    for position, path in enumerate(outputs):
+        if path.suffix.lower() in (".yaml", ".yml"):
+            raise UserError(f"--output {path}: no format is YAML, and this could overwrite a manifest")
+        named = formats[position] if len(formats) == len(outputs) else SUFFIXES.get(path.suffix.lower())
+        if named is None:
+            raise UserError(f"--output {path}: give one --format for each file, or end it in {', '.join(SUFFIXES)}")
+        files.append((named, path))
+    left = [format_ for format_ in dict.fromkeys(formats) if format_ not in dict(files)]
+    printed, *others = left or [Format.TABLE]
+    endings = {format_: suffix for suffix, format_ in SUFFIXES.items()}
+    files += [(format_, DEFAULT_FOLDER / f"dgdaudit{endings.get(format_, f'.{format_}')}") for format_ in others]
+    return printed, tuple(files)
