@@ -1,0 +1,137 @@
+"""Generates the DynamoComponentDeployments (DCDs) of a DGD. Workers' DCDs are also what the v2 hash is taken over."""
+
+from collections.abc import Iterable
+
+from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, dig
+from dgdaudit.model.release import Release
+from dgdaudit.rules import names
+from dgdaudit.rules.deployment_config import configured_main, configured_service
+from dgdaudit.rules.outcomes import ReconcileFailed
+from dgdaudit.rules.pods import backend_of, dynamo_namespace, with_graph_defaults
+from dgdaudit.rules.pods.component import named
+
+PLANNER_ACCOUNT = "planner-serviceaccount"
+
+
+def components_of(dgd: Json) -> dict[str, Json]:
+    """By name: the components of a v1beta1 DGD, or the services of a v1alpha1 one."""
+    if dgd["apiVersion"] == ALPHA:
+        return {name: service for name, service in (dgd["spec"].get("services") or {}).items() if service is not None}
+    return {component["name"]: component for component in dgd["spec"].get("components") or ()}
+
+
+def type_of(component: Json) -> str:
+    return str(component.get("type") or component.get("componentType", ""))
+
+
+def is_worker(component: Json) -> bool:
+    return type_of(component) in names.WORKER_TYPES
+
+
+def feature_of(component: Json, name: str) -> Json | None:
+    """The component's gpuMemoryService, failover or checkpoint, if that is on."""
+    if name in component:
+        return component[name] if component[name].get("enabled") else None
+    feature: Json | None = dig(component, "experimental", name)
+    return feature if feature is None or feature.get("enabled", True) else None
+
+
+def deployment_name(dgd: Json, name: str, component: Json, worker_hash: str) -> str:
+    base = f"{dgd['metadata']['name']}-{name.lower()}"
+    return f"{base}-{worker_hash}" if is_worker(component) else base
+
+
+class Generator:
+    """Makes DCDs in the API version of the DGD. Their specs are not yet in canonical form."""
+
+    def __init__(self, dgd: Json, worker_hash: str, release: Release) -> None:
+        self.dgd, self.worker_hash, self.release = dgd, worker_hash, release
+        self.components = components_of(dgd)
+        self.backend = dgd["spec"].get("backendFramework", "")
+        if not self.backend and dgd["apiVersion"] != ALPHA:
+            self.backend = _detected_backend(self.components.values(), release)
+
+    def deployment(self, name: str, restart_at: str | None = None) -> Json:
+        component, graph = self.components[name], self.dgd["metadata"]
+        identity = {
+            names.COMPONENT_LABEL: name,
+            names.NAMESPACE_LABEL: dynamo_namespace(component, graph["namespace"], graph["name"], self.release),
+            names.GRAPH_LABEL: graph["name"],
+        }
+        generation = {names.WORKER_HASH_LABEL: self.worker_hash} if is_worker(component) else {}
+        restart = {names.RESTART_ANNOTATION: restart_at} if restart_at else {}
+        build = self._alpha if self.dgd["apiVersion"] == ALPHA else self._beta
+        metadata, spec = build(component, identity, generation, restart)
+        metadata |= {
+            "name": deployment_name(self.dgd, name, component, self.worker_hash),
+            "namespace": graph["namespace"],
+        }
+        spec = {**spec, "backendFramework": self.backend} if self.backend else spec
+        return {"apiVersion": self.dgd["apiVersion"], "kind": DCD_KIND, "metadata": metadata, "spec": spec}
+
+    def _alpha(self, service: Json, identity: Json, generation: Json, restart: Json) -> tuple[Json, Json]:
+        own = service["labels"] if "labels" in service and self.release.has("service-labels-on-deployments") else {}
+        spec = {
+            **service,
+            "serviceName": identity[names.COMPONENT_LABEL],
+            "dynamoNamespace": identity[names.NAMESPACE_LABEL],
+            "labels": own | identity | generation,
+        }
+        spec = dict(with_graph_defaults(spec, self.dgd, self.release))
+        if restart:
+            spec["annotations"] = spec.get("annotations", {}) | restart
+        if type_of(service) == "planner":
+            spec["extraPodSpec"] = {**spec.get("extraPodSpec", {}), "serviceAccountName": PLANNER_ACCOUNT}
+        return {"labels": spec["labels"]}, configured_service(spec)
+
+    def _beta(self, component: Json, identity: Json, generation: Json, restart: Json) -> tuple[Json, Json]:
+        _check_gms_clients(component, self.release)
+        kind, policy = type_of(component), dig(self.dgd["spec"], "experimental", "kvTransferPolicy")
+        if generation and any(type_of(other) == "epp" for other in self.components.values()):
+            generation = {**generation, names.CLASS_LABEL: "worker"}
+        template = component.get("podTemplate") or {"metadata": {}, "spec": {"containers": None}}
+        metadata: Json = {"labels": template["metadata"].get("labels", {}) | identity | generation}
+        if generation and policy and self.release.has("kv-transfer-topology-in-workers"):
+            metadata["annotations"] = _topology_annotations(policy)
+
+        template = _marked(template, "labels", generation)
+        chosen = names.ISTIO_INJECT_ANNOTATION in template["metadata"].get("annotations", ())
+        if kind == "epp" and not chosen and self.release.has("epp-deployment-without-istio-sidecar"):
+            template = _marked(template, "annotations", {names.ISTIO_INJECT_ANNOTATION: "false"})
+        template = _marked(template, "annotations", restart)
+        if kind == "planner":
+            template = {**template, "spec": {**template["spec"], "serviceAccountName": PLANNER_ACCOUNT}}
+        spec = with_graph_defaults({**component, "podTemplate": template}, self.dgd, self.release)
+        main = named(spec["podTemplate"]["spec"].get("containers") or (), names.MAIN_CONTAINER)
+        return metadata, configured_main(spec, main) if main else spec
+
+
+def _marked(template: Json, field: str, marks: dict[str, str]) -> Json:
+    if not marks:
+        return template
+    return {**template, "metadata": {**template["metadata"], field: template["metadata"].get(field, {}) | marks}}
+
+
+def _topology_annotations(policy: Json) -> dict[str, str]:
+    fields = {"labelKey": names.TOPOLOGY_LABEL_KEY_ANNOTATION, "clusterTopologyName": names.CLUSTER_TOPOLOGY_ANNOTATION}
+    return {annotation: policy[field] for field, annotation in fields.items() if field in policy}
+
+
+def _detected_backend(components: Iterable[Json], release: Release) -> str:
+    detected = {backend_of(component, "", release) for component in components if is_worker(component)} - {"noop"}
+    if len(detected) > 1:
+        raise ReconcileFailed(f"the workers run different backends: {' and '.join(sorted(detected))}")
+    return next(iter(detected), "")
+
+
+def _check_gms_clients(component: Json, release: Release) -> None:
+    service = feature_of(component, "gpuMemoryService")
+    if not service or service.get("mode") == "InterPod":
+        return
+    clients = service.get("extraClientContainers", ())
+    containers = {container["name"] for container in dig(component, "podTemplate", "spec", "containers") or ()}
+    if len(containers.intersection(clients)) < len(clients) and release.has("gms-clients-checked-on-reconcile"):
+        raise ReconcileFailed(
+            f'component "{component["name"]}": gpuMemoryService.extraClientContainers repeats a name, '
+            "or names a container that the pod lacks"
+        )
