@@ -1,0 +1,1 @@
+"""The evidence of a handoff, in a form that can be posted in public and checked by anyone."""

@@ -1,0 +1,1 @@
+"""What the formats for people have in common: the summary, the matrix, grouped findings and the closing sections."""

@@ -1,0 +1,37 @@
+"""Findings as plain lines, for the formats that give each DGD one piece of text."""
+
+from collections.abc import Iterable, Iterator
+
+from dgdaudit.audit.results import Finding, Verdict, worst
+from dgdaudit.report.view.groups import Group
+from dgdaudit.report.view.words import shorten, some
+
+
+def standing(findings: Iterable[Finding]) -> set[Verdict]:
+    """The verdicts that no waiver covers."""
+    return {finding.verdict for finding in findings if finding.waived is None}
+
+
+def deciding(verdicts: set[Verdict], failing: frozenset[Verdict]) -> Verdict:
+    """The worst that fails the run: with --fail-on breaks, a DGD that rolls still fails for what is unknown."""
+    return worst(verdicts & failing or verdicts)
+
+
+def group_lines(groups: Iterable[Group]) -> Iterator[str]:
+    for group in groups:
+        yield f"{group.label}: {group.rule}" + (f" ({group.step})" if group.step else "")
+        if group.waived is not None:
+            yield f"  Waived: {group.waived}"
+        for change in group.changes:
+            yield f"  Cause: {change.name}: {change.summary} {change.link or ''}".rstrip()
+        message = None
+        for variant in group.variants.values():
+            if message != (message := variant.message):
+                yield from (f"  {line}" for line in variant.message.split("\n"))
+            sides = " -> ".join(shorten(side, 500) for side in variant.sides or ())
+            places = "; ".join(place for _, place in variant.places_by_row() if place)
+            if detail := ": ".join(filter(None, [places, variant.path, sides])):
+                yield f"    {detail}"
+        if group.affected:
+            yield f"  DGDs: {some([*group.affected], 10)}"
+        yield from (f"  Remedy: {remedy}" for remedy in group.advice)
