@@ -1,0 +1,72 @@
+"""Checkpoints, as far as they can be told without the state of the checkpoint itself."""
+
+import hashlib
+
+from dgdaudit.catalog.layouts import layout_of
+from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.release import Release
+from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
+from dgdaudit.rules.wire import encode
+from dgdaudit.rules.workloads.metadata import Strings
+
+_SNAPSHOT = "nvidia.com/snapshot-"
+_CANDIDATE = "nvidia.com/dynamo-checkpoint-"
+# The change from which each key is the operator's own, so that it removes a user's.
+_RESERVED = {
+    f"{prefix}{key}": change
+    for change, prefix, keys in (
+        ("snapshot-metadata-reserved", _SNAPSHOT, "is-checkpoint-source is-restore-target checkpoint-id"),
+        ("snapshot-metadata-reserved", _SNAPSHOT, "artifact-version checkpoint-status"),
+        ("snapshot-metadata-reserved", _SNAPSHOT, "restore-status restore-container-id"),
+        ("snapshot-storage-annotations-reserved", _SNAPSHOT, "target-containers storage-type storage-base-path"),
+        ("restore-candidate-annotations-reserved", _CANDIDATE, "restore-candidate name startup-policy"),
+    )
+    for key in keys.split()
+}
+
+
+def check_checkpoint(name: str, component: Json, operator: Operator) -> None:
+    release = operator.release
+    checkpoint = _checkpoint_of(component, release)
+    if checkpoint is None:
+        return
+    enabled = operator.settings.get("checkpoint.enabled")
+    if enabled or checkpoint.get("checkpointRef") or checkpoint.get("startupPolicy") == "WaitForCheckpoint":
+        raise Unsupported(
+            f"the pods of {name} depend on whether its checkpoint is ready, which the rules cannot see. "
+            "Run `dgdaudit handoff` with the real operator"
+        )
+    if "identity" not in checkpoint and not release.has("checkpoint-identity-optional"):
+        raise ReconcileFailed(f"component {name}: checkpoint enabled but no checkpointRef or identity provided")
+
+
+def identity_labels(component: Json, release: Release) -> Strings:
+    """Operator 1.0 labels a clique with the identity of its checkpoint, ready or not."""
+    identity = dig(_checkpoint_of(component, release), "identity")
+    if identity is None or release.has("checkpoint-hash-label-dropped"):
+        return {}
+    fields = {
+        "dynamoVersion": identity.get("dynamoVersion"),
+        "tensorParallelSize": identity.get("tensorParallelSize", 1),
+        "pipelineParallelSize": identity.get("pipelineParallelSize", 1),
+        **{key: identity.get(key) for key in ("dtype", "maxModelLen", "extraParameters")},
+    }
+    hashed = {"model": identity["model"], "backendFramework": identity["backendFramework"]}
+    hashed |= {key: value for key, value in fields.items() if value}
+    return {f"{_SNAPSHOT}checkpoint-hash": hashlib.sha256(encode(hashed)).hexdigest()[:16]}
+
+
+def without_reserved(metadata: Strings, release: Release) -> Strings:
+    if _RESERVED.keys().isdisjoint(metadata):
+        return metadata
+    return {key: value for key, value in metadata.items() if not (key in _RESERVED and release.has(_RESERVED[key]))}
+
+
+def _checkpoint_of(component: Json, release: Release) -> Json | None:
+    """Where the API has no `enabled` field, the block's presence is the switch."""
+    checkpoint: Json | None = dig(component, "experimental", "checkpoint")
+    if checkpoint is not None and not layout_of(release).has_field("v1beta1.ComponentCheckpointConfig", "enabled"):
+        return checkpoint
+    checkpoint = checkpoint or component.get("checkpoint")
+    return checkpoint if checkpoint and checkpoint.get("enabled") else None

@@ -1,0 +1,71 @@
+"""The labels and annotations of a clique, which Grove puts on its pods."""
+
+from dgdaudit.model.objects import Json, annotations_of, dig
+from dgdaudit.model.release import Release
+from dgdaudit.rules import names
+from dgdaudit.rules.component_metadata import model_hash
+from dgdaudit.rules.pods import is_worker, with_graph_defaults
+from dgdaudit.rules.pods.draft import choose
+from dgdaudit.rules.workloads.checkpoints import identity_labels
+from dgdaudit.rules.workloads.members import Member
+from dgdaudit.rules.workloads.metadata import (
+    DISCOVERY_ANNOTATION,
+    DISCOVERY_LABELS,
+    Strings,
+    metrics_labels,
+    present,
+    strings,
+)
+
+_TOPOLOGY_SOURCES = {
+    "labelKey": names.TOPOLOGY_LABEL_KEY_ANNOTATION,
+    "clusterTopologyName": names.CLUSTER_TOPOLOGY_ANNOTATION,
+}
+
+
+def authored(member: Member, dgd: Json, key: str) -> Strings:
+    """The `labels` or `annotations` that the user wrote for the graph and the component, the nearest winning."""
+    return {**strings(dgd["spec"], key), **strings(member.service, key), **getattr(member, key)}
+
+
+def clique_labels(member: Member, dgd: Json, discovery: str, has_picker: bool, release: Release) -> Strings:
+    graph = dgd["metadata"]["name"]
+    routing = {names.GRAPH_LABEL: graph, names.NAMESPACE_LABEL: member.dynamo_namespace}
+    identity = {names.SELECTOR_LABEL: f"{graph}-{member.name.lower()}", names.COMPONENT_LABEL: member.name}
+    if member.type:
+        routing[names.TYPE_LABEL] = member.type
+    if member.subtype:
+        identity[names.SUBTYPE_LABEL] = member.subtype
+    labels = {**routing, **identity, **metrics_labels(annotations_of(dgd))}
+    if model := dig(member.spec, "modelRef", "name"):
+        labels[names.MODEL_HASH_LABEL] = model_hash(model)
+    if own := authored(member, dgd, "labels"):
+        labels |= own
+        labels = choose(release, "routing-labels-pinned", after=labels | routing, before=labels)
+        labels = choose(release, "identity-labels-pinned", after=labels | identity, before=labels)
+    if has_picker and is_worker(member.type) and release.has("worker-class-label"):
+        labels[names.CLASS_LABEL] = "worker"
+    if discovery == "kubernetes" and release.has("discovery-labels-on-pods"):
+        labels |= DISCOVERY_LABELS
+    return labels | identity_labels(member.spec, release)
+
+
+def clique_annotations(member: Member, dgd: Json, discovery: str, release: Release) -> Strings:
+    graph, service = strings(dgd["spec"], "annotations"), strings(member.service, "annotations")
+    # What an empty service inherits from the DGD's own annotations.
+    propagated = strings(with_graph_defaults({}, {"metadata": dgd["metadata"]}, release), "annotations")
+    backend = present({DISCOVERY_ANNOTATION: discovery})
+    return choose(
+        release,
+        "graph-annotations-override-service",
+        after={**graph, **service, **propagated, **member.annotations, **backend},
+        before={**graph, **propagated, **service, **backend, **member.annotations},
+    )
+
+
+def with_topology_source(annotations: Strings, policy: Json | None, release: Release) -> Strings:
+    """These two annotations come from the graph's KV transfer policy alone."""
+    own = {key: value for key, value in annotations.items() if key not in _TOPOLOGY_SOURCES.values()}
+    sources = present({key: policy.get(field) for field, key in _TOPOLOGY_SOURCES.items()}) if policy else {}
+    annotations = choose(release, "topology-annotations-reserved", after=own, before=annotations)
+    return annotations | sources if sources and release.has("kv-transfer-topology-in-workers") else annotations

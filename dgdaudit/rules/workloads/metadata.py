@@ -1,0 +1,46 @@
+"""Labels and annotations that both the Grove path and the component path put on pods."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dgdaudit.model.objects import Json, dig
+from dgdaudit.rules.names import SUBTYPE_LABEL, TYPE_LABEL
+from dgdaudit.rules.operator import Operator
+
+Strings = dict[str, str]
+
+DISCOVERY_ANNOTATION = "nvidia.com/dynamo-discovery-backend"
+DISCOVERY_LABELS = {"nvidia.com/dynamo-discovery-backend": "kubernetes", "nvidia.com/dynamo-discovery-enabled": "true"}
+
+_METRICS_LABELS = {"nvidia.com/metrics-enabled": "true"}
+
+
+def strings(value: Any, *keys: str) -> Strings:
+    return dig(value, *keys) or {}
+
+
+def present(labels: Mapping[str, str | None]) -> Strings:
+    return {key: value for key, value in labels.items() if value}
+
+
+def discovery_backend(annotations: Mapping[str, str], operator: Operator) -> str:
+    backend = annotations.get(DISCOVERY_ANNOTATION)
+    return operator.settings.get("discovery.backend", "") if backend is None else backend
+
+
+def metrics_labels(annotations: Mapping[str, str]) -> Strings:
+    return {} if annotations.get("nvidia.com/enable-metrics") == "false" else _METRICS_LABELS
+
+
+def has_legacy_type(labels: Mapping[str, str], component_type: str) -> bool:
+    """Whether these are the labels that operators up to 1.1 gave a prefill or decode worker."""
+    return (
+        component_type in ("prefill", "decode")
+        and labels.get(TYPE_LABEL) == "worker"
+        and (labels.get(SUBTYPE_LABEL) or component_type) == component_type
+    )
+
+
+def node_count(component: Json) -> int:
+    count: int | None = dig(component, "multinode", "nodeCount")
+    return 1 if count is None else count

@@ -1,0 +1,1 @@
+"""What the API server does to the objects that the operator writes: defaults, pruning and refusals."""
