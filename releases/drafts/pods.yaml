@@ -5,6 +5,11 @@
       evidence: recording
       summary: Workers get DYN_FORWARDPASS_METRIC_PORT=20380.
       affects: Every worker, prefill and decode component that does not set the variable itself.
+    gpu-request-rendered:
+      pr: 8005
+      evidence: recording
+      summary: resources.requests.gpu reaches the container, where it used to be ignored.
+      affects: Components that request GPUs at the service level.
     planner-health-probes:
       pr: 7351
       evidence: recording
@@ -143,11 +148,6 @@
       evidence: source
       summary: A volume that the main container mounts twice is listed once, where the pod used to be invalid.
       affects: Components that mount one volume at several paths.
-    checkpoint-restored-at-pod-admission:
-      pr: 10179
-      evidence: source
-      summary: A ready checkpoint is restored by editing each pod as it is admitted, in place of the pod template.
-      affects: Components with a checkpoint and the startup policy Immediate.
 
 "1.3.0":
   unconfirmed: [one-volume-for-repeated-mounts]
@@ -245,10 +245,6 @@
       evidence: source
       summary: An endpoint picker with eppConfig loses the hf-cache volume and its mount.
       affects: Endpoint pickers with eppConfig.
-    snapshot-restore:
-      evidence: notes
-      summary: Checkpoints are taken and restored through the separate Snapshot operator, and DynamoCheckpoint is removed.
-      affects: Components with a checkpoint.
   unconfirmed: [go-epp-without-model-cache]
 
 "1.5.1":
@@ -294,6 +290,11 @@
       summary: Of a repeated vLLM flag the operator reads the last, where it used to read the first.
       affects: Multinode or elastic vLLM components that repeat a parallelism flag with different values.
       remedy: Write the flag once.
+    long-dynamo-namespace-shortened:
+      pr: 16414
+      evidence: notes
+      summary: A Dynamo namespace of more than 63 characters is cut to a prefix and a hash.
+      affects: DGDs whose namespace and name together exceed 63 characters.
     runtime-sidecar-mode:
       pr: 14927
       evidence: source

@@ -6,8 +6,10 @@ from typing import Any
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
+from dgdaudit.rules.outcomes import Unsupported
 
 NOTHING: Json = {}
+_LONGEST_LABEL = 63
 
 
 def is_worker(component_type: str | None) -> bool:
@@ -34,7 +36,13 @@ def main_container(spec: Json) -> Json:
 def dynamo_namespace(component: Json, namespace: str, graph: str, release: Release) -> str:
     if component.get("globalDynamoNamespace"):
         return "dynamo"
-    return f"{namespace}-{graph.replace('.', '-')}"
+    joined = f"{namespace}-{graph.replace('.', '-')}"
+    if len(joined) > _LONGEST_LABEL and release.has("long-dynamo-namespace-shortened"):
+        raise Unsupported(
+            f"namespace and name together exceed {_LONGEST_LABEL} characters, and how the operator shortens them "
+            "is not modelled. Run `dgdaudit handoff` to settle it"
+        )
+    return joined
 
 
 def image_of(container: Json) -> Json:

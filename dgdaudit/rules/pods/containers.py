@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dgdaudit.model.objects import Json
+from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods.component import is_worker, named, secret_source
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER, frontend_defaults, main_defaults, runtime_sidecar_defaults
@@ -26,7 +27,7 @@ def build_main(draft: Draft, *, beside_runtime: bool) -> Json:
         if blended and (probe == "startupProbe" or draft.release.has("main-probes-replace-defaults")):
             main[probe] = authored[probe]
     if draft.component.service:
-        _apply_service_settings(main, draft.component.service)
+        _apply_service_settings(main, draft.component.service, draft.release)
     return main
 
 
@@ -80,7 +81,7 @@ def _merged(draft: Draft, defaults: Json, authored: Json, *, frontend: bool) -> 
     return container
 
 
-def _apply_service_settings(main: Json, service: Json) -> None:
+def _apply_service_settings(main: Json, service: Json, release: Release) -> None:
     if "envs" in service:
         main["env"] = merge_env(main["env"], service["envs"])
     for probe in ("livenessProbe", "readinessProbe"):
@@ -91,7 +92,10 @@ def _apply_service_settings(main: Json, service: Json) -> None:
     if wanted := service.get("resources"):
         resources = main["resources"] = dict(main["resources"])
         for side in ("limits", "requests"):
-            put(resources, side, {**resources.get(side, {}), **_quantities(side, wanted.get(side) or {})})
+            amounts = wanted.get(side) or {}
+            if side == "requests" and "gpu" in amounts and not release.has("gpu-request-rendered"):
+                amounts = {**amounts, "gpu": ""}
+            put(resources, side, {**resources.get(side, {}), **_quantities(side, amounts)})
         extend(resources, "claims", *wanted.get("claims", ()))
 
 

@@ -6,7 +6,6 @@ from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import containers, gms, sglang, trtllm, vllm, volumes
 from dgdaudit.rules.pods.backends import NO_ENGINE
-from dgdaudit.rules.pods.checkpoint import check_checkpoint
 from dgdaudit.rules.pods.component import Component, named
 from dgdaudit.rules.pods.defaults import pod_defaults
 from dgdaudit.rules.pods.draft import Draft, extend
@@ -26,13 +25,14 @@ def render_pod(component: Json, place: Placement, operator: Operator) -> Json:
     """The pod spec as the operator writes it, before the API server's defaults.
 
     `component` is canonical, in the version that the release works on, and already has its graph's defaults.
+    The operator is taken to have checkpoints switched off: with them on, pods depend on the state of the cluster.
     """
     authored = Component(component)
     _check_modelled(authored, place)
     weight_server = place.role is Role.GMS
     draft = Draft(authored, place._replace(role=Role.MAIN, nodes=1) if weight_server else place, operator)
-    if authored.checkpoint:
-        check_checkpoint(draft, authored.checkpoint)
+    if authored.checkpoint and not operator.release.has("checkpoint-storage-only-when-ready"):
+        raise ReconcileFailed("the component asks for a checkpoint, but the operator has no checkpoint storage")
     _assemble(draft)
     add_pull_secrets(draft)
     if authored.gms is not None and not authored.has_weight_server:
