@@ -63,7 +63,7 @@ def _crd(layout: Layout, kind: str, entry: Json) -> Json:
 
 
 def _expanded(layout: Layout, schema: Json) -> Json:
-    # A release that is newer than its table may use fields and choices that the table lacks: its operator must see them.
+    # A release newer than its table may use fields and choices that the table lacks: its operator must see them.
     dropped = ("$ref", "x-kubernetes-validations", *(() if layout.derived else ("enum",)))
     result = {key: fact for key, fact in layout.resolved(schema).items() if key not in dropped}
     for key in ("items", "additionalProperties"):

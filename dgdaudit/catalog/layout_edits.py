@@ -5,6 +5,8 @@ Each edit names a Go `type` (or a list of them) and one `field`, and then any of
 - `go`: the field's "type,options", which adds or replaces it. `after` or `before` places it; the default is last.
 - `schema`: OpenAPI facts to set, where null removes one. `required`: true or false.
 - `remove: true`.
+- `unmodelled: true`: the release has the field, but the rules do not know what it does. It stays out of the table, so
+  that a DGD which sets it is `unknown`, and the message does not suspect a typo.
 """
 
 from collections.abc import Iterable, Mapping
@@ -29,7 +31,7 @@ _SCALARS: dict[str, Json] = {
 
 def edited(table: dict[str, Json], edits: Iterable[Mapping[str, Any]]) -> dict[str, Json]:
     types, schemas = dict(table["types"]), dict(table["schemas"])
-    for edit in edits:
+    for edit in (each for each in edits if not each.get("unmodelled")):
         for type_name in [edit["type"]] if isinstance(edit["type"], str) else edit["type"]:
             if type_name not in types:
                 types[type_name], schemas[type_name] = {}, {"properties": {}}

@@ -17,6 +17,7 @@ from dgdaudit.rules.wire import normalize
 
 _ENVELOPE = ("apiVersion", "kind", "metadata", "status")
 _MOST_SHOWN = 10
+_SETTLE = "`dgdaudit handoff` with the real operator settles it"
 
 
 class Defaulted(NamedTuple):
@@ -34,14 +35,14 @@ class CelRule(NamedTuple):
 def defaulted(release: Release, obj: Json) -> Defaulted:
     """Without nulls and unknown fields, and with the CRD's defaults. Nothing is validated."""
     layout, root = _root(release, obj, Unsupported)
-    content = {key: value for key, value in obj.items() if key not in _ENVELOPE}
+    content = _content(obj)
     kept, unknown = pruned(layout, root, content)
     known = layout_of(release).fields("meta.ObjectMeta")
     metadata = obj.get("metadata") or {}
     if stray := [f"metadata.{key}" for key in metadata if key not in known]:
         obj = {**obj, "metadata": {key: value for key, value in metadata.items() if key in known}}
     if kept is not content:
-        obj = {key: obj[key] for key in _ENVELOPE if key in obj} | kept
+        obj = {key: obj[key] for key in _ENVELOPE if key in obj} | _content(kept)
     return Defaulted(obj, (*stray, *unknown))
 
 
@@ -54,16 +55,16 @@ def accept(release: Release, obj: Json) -> Json:
     fields = _listed([f'unknown field "{path}"' for path in unknown])
     if layout.derived:
         raise Refused(f"strict decoding error: {fields}")
-    raise Unsupported(
-        f"{fields}: either a typo, or a field of {release.name} that the rules do not model. "
-        "Correct it, or run `dgdaudit handoff` with the real operator"
-    )
+    unmodelled = {edit["field"] for edit in release.layout_edits if edit.get("unmodelled")}
+    if all(path.rpartition(".")[2] in unmodelled for path in unknown):
+        raise Unsupported(f"the rules do not model {_listed(list(unknown))}, which {release.name} has. {_SETTLE}")
+    raise Unsupported(f"{fields}: either a typo, or a field of {release.name} that the rules do not model. {_SETTLE}")
 
 
 def validate(release: Release, obj: Json, old: Json | None = None) -> None:
     """On an update, `old` is the stored object in the same API version: what was wrong with it may stay wrong."""
     layout, root = _root(release, obj, Refused)
-    found = problems(layout, root, {key: value for key, value in obj.items() if key not in _ENVELOPE})
+    found = problems(layout, root, _content(obj))
     if found and old is not None:
         found = new_problems(layout, root, found, obj, old)
     metadata = normalize(release, "meta.ObjectMeta", obj.get("metadata"))
@@ -79,10 +80,8 @@ def validate(release: Release, obj: Json, old: Json | None = None) -> None:
     if len(errors) + len(found) > len(doubts):
         raise Refused(f"{invalid}: {_listed([*errors, *map(str, found)])}")
     if doubts:
-        raise Unsupported(
-            f"{_listed(doubts)}: either a typo, or a value of {release.name} that the rules do not model. "
-            "Correct it, or run `dgdaudit handoff` with the real operator"
-        )
+        cause = f"either a typo, or a value of {release.name} that the rules do not model"
+        raise Unsupported(f"{_listed(doubts)}: {cause}. {_SETTLE}")
 
 
 def cel_rules(release: Release, type_name: str) -> list[CelRule]:
@@ -111,6 +110,10 @@ def _root(release: Release, obj: Json, unserved: type[Exception]) -> tuple[Layou
     if not entry or not entry["served"]:
         raise unserved(f'no matches for kind "{obj["kind"]}" in version "{obj["apiVersion"]}" under {release.name}')
     return layout, entry["schema"]["$ref"]
+
+
+def _content(obj: Json) -> Json:
+    return {key: value for key, value in obj.items() if key not in _ENVELOPE}
 
 
 def _listed(errors: list[str]) -> str:

@@ -1,0 +1,1 @@
+"""Differential testing: generated DGDs, run through the rules and through a real operator."""
