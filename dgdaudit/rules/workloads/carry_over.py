@@ -24,16 +24,17 @@ def restart_times(stored: dict[str, list[Json]]) -> Strings:
     }
 
 
-def carried_over(template: Json, stored: Json, release: Release) -> Json:
-    """Operators up to 1.1 write these lists in random order, for which the stored order stands in."""
+def carried_over(template: Json, stored: Json, waiting: set[str], release: Release) -> Json:
+    """`waiting` names what a checkpoint holds at zero. Up to 1.1 the order is random, and the stored one stands in."""
     template = dict(template)
     grouped = {name for group in template.get(_GROUPS, ()) for name in group["cliqueNames"]}
     for key in ("cliques", _GROUPS, "resourceClaimTemplates"):
         if key in template and stored.get(key):
             old = {item["name"]: item for item in stored[key]}
             position = {name: index for index, name in enumerate(old)}
+            fixed = waiting | grouped if key == "cliques" else waiting
             template[key] = [
-                item if key == "cliques" and item["name"] in grouped else _scaled(item, old.get(item["name"]), release)
+                item if item["name"] in fixed else _scaled(item, old.get(item["name"]), release)
                 for item in sorted(template[key], key=lambda item: position.get(item["name"], len(position)))
             ]
     return template

@@ -32,13 +32,28 @@ def check_checkpoint(name: str, component: Json, operator: Operator) -> None:
     if checkpoint is None:
         return
     enabled = operator.settings.get("checkpoint.enabled")
-    if enabled or checkpoint.get("checkpointRef") or checkpoint.get("startupPolicy") == "WaitForCheckpoint":
+    if not enabled and release.has("checkpoint-needs-operator-setting"):
+        raise ReconcileFailed(f"component {name}: checkpoint functionality is disabled in the operator configuration")
+    if enabled or checkpoint.get("checkpointRef"):
         raise Unsupported(
             f"the pods of {name} depend on whether its checkpoint is ready, which the rules cannot see. "
             "Run `dgdaudit handoff` with the real operator"
         )
     if "identity" not in checkpoint and not release.has("checkpoint-identity-optional"):
         raise ReconcileFailed(f"component {name}: checkpoint enabled but no checkpointRef or identity provided")
+
+
+def awaits_checkpoint(component: Json) -> bool:
+    """Such a component has no pods until its checkpoint is ready, and with the feature off none ever is."""
+    checkpoint = dig(component, "experimental", "checkpoint") or {}
+    return bool(checkpoint.get("enabled")) and checkpoint.get("startupPolicy") == "WaitForCheckpoint"
+
+
+def replicas_of(component: Json) -> Json:
+    """The `replicas` field of its Deployment, LeaderWorkerSet or scaling group, if that has one."""
+    if awaits_checkpoint(component):
+        return {"replicas": 0}
+    return {"replicas": component["replicas"]} if "replicas" in component else {}
 
 
 def identity_labels(component: Json, release: Release) -> Strings:

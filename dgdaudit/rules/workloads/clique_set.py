@@ -6,6 +6,7 @@ from dgdaudit.rules.names import GRAPH_LABEL
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import gpu_count
 from dgdaudit.rules.pods.component import main_container
+from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.cliques import KAI, VOLCANO, Graph, cliques_of
 from dgdaudit.rules.workloads.members import Member, has_weight_servers
 from dgdaudit.rules.workloads.metadata import present, strings
@@ -89,9 +90,8 @@ def _scaling_group(member: Member, release: Release) -> Json:
         "name": member.name.lower(),
         "cliqueNames": [slot.name for slot in member.slots],
         "minAvailable": member.spec.get("minAvailable", 1),
+        **replicas_of(member.spec),
     }
-    if "replicas" in member.spec:
-        group["replicas"] = member.spec["replicas"]
     if has_weight_servers(member.spec):
         group["resourceSharing"] = [
             {"name": claim, "scope": "PerReplica", "filter": {"childCliqueNames": cliques}}

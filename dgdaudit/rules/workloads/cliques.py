@@ -7,7 +7,7 @@ from dgdaudit.rules.names import NAMESPACE_LABEL, RESTART_ANNOTATION
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import Placement, Role, backend_of, is_worker, render_pod, with_graph_defaults
-from dgdaudit.rules.workloads.checkpoints import without_reserved
+from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint, without_reserved
 from dgdaudit.rules.workloads.clique_metadata import clique_annotations, clique_labels, with_topology_source
 from dgdaudit.rules.workloads.members import Member, Slot, has_shadow_pods, has_weight_servers
 from dgdaudit.rules.workloads.metadata import DISCOVERY_ANNOTATION, DISCOVERY_LABELS, Strings, node_count, present
@@ -49,7 +49,8 @@ def cliques_of(member: Member, graph: Graph) -> list[Json]:
             rank=slot.rank,
         )
         pod, queue = _scheduled(render_pod(component, place, operator), graph)
-        spec = {"roleName": slot.name, "podSpec": pod, "replicas": slot.replicas}
+        waits = slot.role is not Role.GMS and awaits_checkpoint(member.spec)
+        spec = {"roleName": slot.name, "podSpec": pod, "replicas": 0 if waits else slot.replicas}
         spec["minAvailable"] = _min_available(slot, member, graph)
         if earlier := _starts_after(slot, member, backend):
             spec["startsAfter"] = earlier

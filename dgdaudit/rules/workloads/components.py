@@ -8,6 +8,7 @@ from dgdaudit.rules.names import SELECTOR_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.workloads import services
+from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, component_of, pod_template
 from dgdaudit.rules.workloads.leader_worker_sets import leader_worker_sets
 from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend, node_count
@@ -48,9 +49,8 @@ def _deployment(component: Component, operator: Operator) -> Json:
         "selector": {"matchLabels": {SELECTOR_LABEL: name}},
         "template": pod_template(component, Role.MAIN, operator),
         "strategy": _strategy(component),
+        **replicas_of(dcd["spec"]),
     }
-    if "replicas" in dcd["spec"]:
-        spec["replicas"] = dcd["spec"]["replicas"]
     return whole("apps/v1", "Deployment", name, dcd, spec, labels=component.labels, annotations=component.annotations)
 
 

@@ -10,6 +10,7 @@ from dgdaudit.rules.pods import is_worker, wants_ray_head
 from dgdaudit.rules.pods.component import main_container
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.carry_over import carried_over, cliques_by_component, restart_times
+from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint
 from dgdaudit.rules.workloads.clique_metadata import authored
 from dgdaudit.rules.workloads.clique_set import clique_set
 from dgdaudit.rules.workloads.cliques import Graph
@@ -55,7 +56,8 @@ def grove_objects(
     desired = clique_set(name, members, graph)
     template = desired["spec"]["template"]
     if stored:
-        template = carried_over(template, stored["spec"]["template"], release)
+        waiting = {member.name.lower() for member in members if awaits_checkpoint(member.spec)}
+        template = carried_over(template, stored["spec"]["template"], waiting, release)
     desired["spec"]["template"] = with_overrides(template, dgd, members)
     return [synced(desired, existing, release), *_services(members, graph, existing)]
 

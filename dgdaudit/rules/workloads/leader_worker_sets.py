@@ -6,6 +6,7 @@ from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.pods.component import main_container
+from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, pod_template
 from dgdaudit.rules.workloads.metadata import Strings, node_count, present
 from dgdaudit.rules.workloads.sync import Existing, synced, whole
@@ -19,7 +20,7 @@ _LONGEST_STATEFUL_SET = 52
 
 def leader_worker_sets(component: Component, operator: Operator, existing: Existing) -> list[Json]:
     release, spec, name = operator.release, component.dcd["spec"], component.dcd["metadata"]["name"]
-    replicas = spec.get("replicas", 1)
+    replicas = replicas_of(spec).get("replicas", 1)
     if len(f"{name}-0-{replicas}") > _LONGEST_STATEFUL_SET and release.has("long-lws-names-fixed"):
         raise Unsupported(
             f"{release.name} may rename LeaderWorkerSet {name}-0, which is too long, and the rules do not know how. "
