@@ -28,9 +28,9 @@ def mutated(dgd: Forms, operator: Operator, *, creating: bool) -> Forms:
 
     patched = encoded(changed, release)
     if hook_version == dgd.version:
-        patched = _keeping_omitted(patched, dgd.body, original)
-    result = Forms(defaulted(release, patched).body, release)
-    return result if hook_version == dgd.version else Forms(result.served_as(dgd.version), release)
+        # Nothing prunes the nulls that Go writes for an empty list, so the schema then refuses them.
+        return Forms(_keeping_omitted(patched, dgd.body, original), release)
+    return Forms(Forms(defaulted(release, patched).body, release).served_as(dgd.version), release)
 
 
 def _keeping_omitted(patched: Any, sent: Any, decoded: Any) -> Any:

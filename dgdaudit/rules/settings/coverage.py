@@ -59,4 +59,4 @@ def _other_operator(own: Json, release: Release) -> Iterator[str]:
     if tag := value_at(own, path):
         pinned, expected = parse_semver(str(tag)), parse_semver(release.version)
         if not pinned or not expected or pinned.numbers != expected.numbers:
-            yield f"{SUBCHART}.{path} pins the operator to {tag}, not {release.version}; leave it out, or set it per side"
+            yield f"{SUBCHART}.{path} pins the operator to {tag}, not {release.version}; leave it out"
