@@ -1,57 +1,78 @@
 """The path without Grove: the operator keeps a DCD for each component, and a second controller renders each DCD."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 
-from dgdaudit.model.objects import ALPHA, DCD_KIND, DGD_KIND, Json, annotations_of, dig, labels_of, reference_to
-from dgdaudit.model.release import Release
-from dgdaudit.rules import names
-from dgdaudit.rules.component_deployments import Generator, deployment_name, is_worker
+from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, annotations_of, dig
+from dgdaudit.rules.component_deployments import Generator, deployment_name
 from dgdaudit.rules.conversion import handed_down, to_alpha
+from dgdaudit.rules.inventory import Inventory, owned_by
+from dgdaudit.rules.names import RESTART_ANNOTATION
+from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
 from dgdaudit.rules.schema import defaulted, validate
 from dgdaudit.rules.storage import Record, decoded, saved, type_name
 from dgdaudit.rules.wire import without_empty_structs
+from dgdaudit.rules.workloads import component_objects
 
 
 class Deployments:
-    """Brings the stored DCDs of one DGD in line with it."""
+    """Brings the DCDs of one DGD, and their workloads, in line with it."""
 
-    def __init__(self, dgd: Json, suffix: str, stored: Mapping[str, Record], release: Release) -> None:
-        self.dgd, self.stored, self.release = dgd, stored, release
-        self.generator = Generator(dgd, suffix, release)
-        self.services = to_alpha(dgd, release)["spec"].get("services", {})
+    def __init__(self, dgd: Json, suffix: str, inventory: Inventory, operator: Operator) -> None:
+        self.dgd, self.suffix, self.inventory = dgd, suffix, inventory
+        self.operator, self.release = operator, operator.release
+        self.generator = Generator(dgd, suffix, self.release)
 
-    def reference(self, name: str) -> str:
-        component = self.generator.components[name]
-        return f"{DCD_KIND}/{deployment_name(self.dgd, name, component, self.generator.worker_hash)}"
+    def sync(self, restart_at: str | None, ready: set[str]) -> None:
+        """Adds to `ready` each component that renders. The failure of one does not hold up the others."""
+        failures = []
+        for name in self.generator.components:
+            try:
+                record = self._synced(name, restart_at)
+                self.inventory.keep_deployment(record)
+                alpha = record.stored if record.stored["apiVersion"] == ALPHA else None
+                objects = component_objects(record.view, self.operator, self.inventory.existing, alpha=alpha)
+            except ReconcileFailed as failure:
+                failures.append(failure)
+            else:
+                self.inventory.keep(objects)
+                ready.add(name)
+        if failures:
+            raise failures[0]
 
-    def synced(self, name: str, restart_at: str | None) -> Record:
-        old = self.stored.get(self.reference(name))
-        wanted = self.generator.deployment(name, restart_at or (old and _restarted_at(old.view["spec"])))
+    def _synced(self, name: str, restart_at: str | None) -> Record:
+        dcd_name = deployment_name(self.dgd, name, self.generator.components[name], self.suffix)
+        old = self.inventory.deployments.get(f"{DCD_KIND}/{dcd_name}")
+        if old is None:
+            return self._written(self._first(name, self.generator.deployment(name, restart_at)), None)
+        wanted = self.generator.deployment(name, restart_at or _restarted_at(old.view["spec"]))
         spec = wanted["spec"]
-        if old and wanted["apiVersion"] != ALPHA:
+        if wanted["apiVersion"] != ALPHA:
             spec = {**spec, "backendFramework": old.view["spec"].get("backendFramework")}
-        wanted = decoded({**wanted, "spec": spec}, self.release)
-        if old and old.applied == wanted["spec"]:
-            return old
         # An update replaces the spec alone: labels and annotations stay as they were created.
-        new = {**old.view, "spec": wanted["spec"]} if old else {**wanted, "metadata": self._metadata(name, wanted)}
-        self._admit(new, old)
-        return replace(saved(new, self.release), applied=wanted["spec"])
+        return self._written({**old.view, "spec": spec}, old)
 
-    def _metadata(self, name: str, dcd: Json) -> Json:
-        owner = {"apiVersion": self.dgd["apiVersion"], "kind": DGD_KIND, "name": self.dgd["metadata"]["name"]}
-        metadata = {**dcd["metadata"], "ownerReferences": [{**owner, "controller": True, "blockOwnerDeletion": True}]}
+    def _first(self, name: str, dcd: Json) -> Json:
         if dcd["apiVersion"] != ALPHA:
-            metadata["annotations"] = handed_down(self.services[name], self.release) | annotations_of(dcd)
-        return metadata
+            inherited = handed_down(self._services[name], self.release)
+            dcd = {**dcd, "metadata": {**dcd["metadata"], "annotations": inherited | annotations_of(dcd)}}
+        return owned_by(self.dgd, dcd)
 
-    def _admit(self, new: Json, old: Record | None) -> None:
+    @cached_property
+    def _services(self) -> Json:
+        services: Json = to_alpha(self.dgd, self.release)["spec"]["services"]
+        return services
+
+    def _written(self, dcd: Json, old: Record | None) -> Record:
+        dcd = decoded(dcd, self.release)
+        if old and old.applied == dcd["spec"]:
+            return old
         try:
-            validate(self.release, self._as_sent(new), old and self._as_sent(old.view))
+            validate(self.release, self._as_sent(dcd), self._as_sent(old.view) if old else None)
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write is refused: {refusal}") from refusal
+        return replace(saved(dcd, self.release), applied=dcd["spec"])
 
     def _as_sent(self, dcd: Json) -> Json:
         if dcd["apiVersion"] != ALPHA:
@@ -59,20 +80,6 @@ class Deployments:
         return defaulted(self.release, dcd).body
 
 
-def superseded(stored: Mapping[str, Record], suffix: str) -> set[str]:
-    """The workers' DCDs of other generations."""
-    return {
-        reference_to(record.view)
-        for record in stored.values()
-        if is_worker(record.view["spec"]) and labels_of(record.view).get(names.WORKER_HASH_LABEL) != suffix
-    }
-
-
-def predates_hashing(stored: Mapping[str, Record]) -> bool:
-    workers = [record.view for record in stored.values() if is_worker(record.view["spec"])]
-    return any(not labels_of(dcd).get(names.WORKER_HASH_LABEL) for dcd in workers)
-
-
 def _restarted_at(spec: Json) -> str | None:
     annotations = spec.get("annotations") or dig(spec, "podTemplate", "metadata", "annotations") or {}
-    return annotations.get(names.RESTART_ANNOTATION)
+    return annotations.get(RESTART_ANNOTATION)

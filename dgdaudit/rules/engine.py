@@ -21,6 +21,7 @@ from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.hashing import stored_hashes
+from dgdaudit.rules.inventory import Inventory
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.reconciler import Reconciler
@@ -53,7 +54,7 @@ def create(dgd: Json, operator: Operator) -> Snapshot:
         return Snapshot(release.name, refused=str(refusal))
     except Unsupported as reason:
         return Snapshot(release.name, unsupported=str(reason))
-    return _settled(Reconciler(graph, {}, {}, operator, admitted=True))
+    return _settled(Reconciler(graph, Inventory({}, {}), operator, admitted=True))
 
 
 def take_over(snapshot: Snapshot, operator: Operator) -> Snapshot:
@@ -73,7 +74,7 @@ def adopt(dgd: Json, operator: Operator) -> Snapshot:
         graph = opened(accept(release, dgd), release)
     except (Refused, Unsupported) as reason:
         return Snapshot(release.name, unsupported=f"{release.name} cannot have stored this DGD: {reason}")
-    reconciler = Reconciler(graph, {}, {}, operator, admitted=True)
+    reconciler = Reconciler(graph, Inventory({}, {}), operator, admitted=True)
     reconciler.unsuffixed = _reports_no_suffix(graph.view)
     snapshot = _settled(reconciler)
     if reconciler.replaced_workers and not is_rolling(graph.view) and not snapshot.unsupported:
@@ -112,7 +113,7 @@ def _continued(snapshot: Snapshot, operator: Operator, edit: Json | None) -> Sna
         return replace(snapshot, release=release.name, failed=str(failure))
     except Unsupported as reason:
         return Snapshot(release.name, snapshot.dgd, unsupported=str(reason))
-    return _settled(Reconciler(graph, deployments, existing, operator, admitted=edit is not None), snapshot)
+    return _settled(Reconciler(graph, Inventory(existing, deployments), operator, admitted=edit is not None), snapshot)
 
 
 def _read(obj: Json, snapshot: Snapshot, release: Release) -> Record:
@@ -139,14 +140,12 @@ def _settled(reconciler: Reconciler, before: Snapshot | None = None) -> Snapshot
     release, failed = reconciler.release.name, None
     try:
         reconciler.run()
-        objects, orphans = reconciler.sorted_out()
+        objects, orphans = reconciler.inventory.after_success(reconciler.operator)
     except Unsupported as reason:
         return Snapshot(release, reconciler.graph.view, unsupported=str(reason))
     except (ReconcileFailed, Refused) as failure:
-        failed, left = str(failure), list(reconciler.leftovers())
-        abandoned = set(map(reference_to, before.orphans if before else ()))
-        objects = [*reconciler.rendered.values(), *(obj for obj in left if reference_to(obj) not in abandoned)]
-        orphans = [obj for obj in left if reference_to(obj) in abandoned]
+        failed = str(failure)
+        objects, orphans = reconciler.inventory.after_failure(before.orphans if before else ())
     graph = reconciler.graph
-    records = {**reconciler.deployments, reference_to(graph.view): graph}
+    records = {**reconciler.inventory.deployments, reference_to(graph.view): graph}
     return Settled(release, graph.view, tuple(objects), failed=failed, orphans=tuple(orphans), records=records)

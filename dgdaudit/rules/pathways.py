@@ -51,13 +51,9 @@ def _check_features(name: str, component: Json, operator: Operator) -> None:
     release = operator.release
     memory, failover = feature_of(component, "gpuMemoryService"), feature_of(component, "failover")
     if (memory is not None or dig(failover, "mode") == "InterPod") and operator.settings.get("dra.enabled") is False:
-        raise ReconcileFailed(
-            f"component {name}: the GPU memory service needs Dynamic Resource Allocation, which is off"
-        )
+        raise ReconcileFailed(f"component {name}: the GPU memory service needs DRA, which is not available")
     if not dig(component, "experimental", "checkpoint", "enabled"):
         return
     clashes = failover is not None or dig(memory, "mode") == "InterPod"
     if clashes and release.has("checkpoint-clash-stops-reconcile"):
-        raise ReconcileFailed(
-            f"component {name}: checkpoints work with neither failover nor an inter-pod memory service"
-        )
+        raise ReconcileFailed(f"component {name}: a checkpoint rules out failover and an inter-pod GPU memory service")
