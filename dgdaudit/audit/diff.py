@@ -24,6 +24,18 @@ def differences(old: Any, new: Any, path: str = "") -> list[Difference]:
     return list(_walk(old, new, path))
 
 
+def reorderings(old: Any, new: Any, path: str = "") -> Iterator[Difference]:
+    """Where two equal values list their keys in another order, which only a hash can tell."""
+    if isinstance(old, dict):
+        if list(old) != list(new):
+            yield Difference(path, list(old), list(new), reordered=True)
+        for key in old:
+            yield from reorderings(old[key], new[key], _child(path, key))
+    elif isinstance(old, list):
+        for label, before, after in zip(_by_name(old) or range(len(old)), old, new, strict=True):
+            yield from reorderings(before, after, f"{path}[{label}]")
+
+
 def _sorted_json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 

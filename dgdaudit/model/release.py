@@ -1,6 +1,7 @@
 """A release is its predecessor plus named changes. Code asks for a change and never compares versions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
@@ -58,6 +59,17 @@ class Release:
     def has(self, change: str) -> bool:
         self.asked.add(change)
         return self.switches[change]
+
+    @contextmanager
+    def noting(self) -> Iterator[set[str]]:
+        """Yields a set that ends up holding the changes consulted within the block."""
+        earlier, noted = set(self.asked), set[str]()
+        self.asked.clear()
+        try:
+            yield noted
+        finally:
+            noted |= self.asked
+            self.asked.update(earlier)
 
     def toggled(self, *changes: str) -> Self:
         flipped = {change: not self.switches[change] for change in changes}

@@ -1,0 +1,70 @@
+"""`dgdaudit matrix`: the verdict by the rules alone."""
+
+import gc
+import time
+from dataclasses import replace
+
+from dgdaudit.audit import rules
+from dgdaudit.cli import options
+from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
+from dgdaudit.cli.output import Output
+from dgdaudit.cli.progress import tracked
+from dgdaudit.cli.request import configured, scenario_of
+from dgdaudit.forecast.fleet import results
+from dgdaudit.forecast.forecaster import Forecaster
+from dgdaudit.forecast.summary import matrix_report
+from dgdaudit.manifests.reader import read_inputs
+
+
+def matrix(
+    paths: options.Paths = None,
+    old: options.From = None,
+    new: options.To = None,
+    direct: options.Direct = False,
+    origin: options.Origin = None,
+    namespace: options.Namespace = None,
+    provider: options.ProviderOption = None,
+    values: options.Values = None,
+    from_values: options.FromValues = None,
+    to_values: options.ToValues = None,
+    assignments: options.Assignments = None,
+    pull_secrets: options.PullSecrets = None,
+    formats: options.Formats = None,
+    outputs: options.Outputs = None,
+    fail_on: options.FailOnOption = None,
+    allow_unknown: options.AllowUnknown = False,
+    show_values: options.ShowValues = False,
+    show_input: options.ShowInput = False,
+    config_file: options.ConfigFile = None,
+    _offline: options.Offline = False,
+) -> None:
+    """Predict what an upgrade does to each DGD: its hashes, what restarts or breaks, and why. Needs no cluster."""
+    started = time.monotonic()
+    # A fleet is millions of small objects without cycles, which the collector would walk again and again.
+    gc.disable()
+    config = configured(
+        config_file,
+        old=old,
+        new=new,
+        origin=origin,
+        namespace=namespace,
+        provider=provider,
+        values=values,
+        from_values=from_values,
+        to_values=to_values,
+        assignments=assignments,
+        pull_secrets=pull_secrets,
+    )
+    output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
+    if not paths:
+        config = replace(config, old=config.old or EXAMPLE_UPGRADE[0], new=config.new or EXAMPLE_UPGRADE[1])
+    inputs = read_inputs(options.checked(paths), config.namespace) if paths else read_examples()
+    scenario = scenario_of(config, inputs.pull_secrets, direct=direct, show_input=show_input)
+    inputs.require_manifests()
+
+    found = tracked(results(Forecaster(scenario), inputs.manifests), len(inputs.manifests), "DGDs audited", started)
+    report = output.finished(matrix_report(inputs, scenario, tuple(found)))
+    if not paths:
+        # After the waivers, so that none can wave it through.
+        report = replace(report, notices=(EXAMPLES_NOTICE, *report.notices), findings=(rules.EXAMPLES_ONLY.finding(),))
+    output.emit(report)

@@ -1,0 +1,48 @@
+"""Admission, tried three ways: an update that changes nothing, a scale, and creating the manifest afresh."""
+
+from collections.abc import Callable, Iterable
+
+from dgdaudit.forecast.start import is_exported
+from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of
+from dgdaudit.rules.admission import admit_create, admit_update
+from dgdaudit.rules.component_deployments import components_of, is_worker
+from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import Refused
+
+ATTEMPTS = ("update", "scale", "recreate")
+_OPERATORS_NOTES = (PROVIDER_ANNOTATION, *HASH_ANNOTATIONS.values())
+
+
+def denied(manifest: Json, stored: Json, operator: Operator, attempts: Iterable[str] = ATTEMPTS) -> dict[str, str]:
+    """Admission's message for each attempt that it refuses. Raises Unsupported."""
+    writes: dict[str, Callable[[], Json]] = {
+        "update": lambda: admit_update(stored, stored, operator),
+        # As the operator, since a component with a scaling adapter refuses everyone else under every release.
+        "scale": lambda: admit_update(stored, _scaled(stored), operator, by_operator=True),
+        "recreate": lambda: admit_create(_as_authored(manifest), operator),
+    }
+    refusals = {}
+    for attempt in attempts:
+        try:
+            writes[attempt]()
+        except Refused as refusal:
+            refusals[attempt] = str(refusal)
+    return refusals
+
+
+def _scaled(dgd: Json) -> Json:
+    components = {
+        name: {**component, "replicas": component.get("replicas", 1) + 1} if is_worker(component) else component
+        for name, component in components_of(dgd).items()
+    }
+    scaled = {"services": components} if dgd["apiVersion"] == ALPHA else {"components": list(components.values())}
+    return {**dgd, "spec": {**dgd["spec"], **scaled}} if components else dgd
+
+
+def _as_authored(dgd: Json) -> Json:
+    if not is_exported(dgd):
+        return dgd
+    metadata = {key: dgd["metadata"][key] for key in ("name", "namespace", "labels") if key in dgd["metadata"]}
+    annotations = {key: value for key, value in annotations_of(dgd).items() if key not in _OPERATORS_NOTES}
+    spec = {key: value for key, value in (dgd.get("spec") or {}).items() if key != "restart"}
+    return {**dgd, "metadata": {**metadata, "annotations": annotations}, "spec": spec}

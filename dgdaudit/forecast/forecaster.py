@@ -1,0 +1,100 @@
+"""One DGD in, its result out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dgdaudit.audit import rules
+from dgdaudit.audit.compare import compare
+from dgdaudit.audit.results import Finding, Result, Upgrade, Verdict, worst
+from dgdaudit.forecast.doubts import with_unconfirmed_changes, with_unknown_pull_secrets
+from dgdaudit.forecast.hashes import hash_row
+from dgdaudit.forecast.hop import Hop, travel
+from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Route, Scenario
+from dgdaudit.forecast.start import start_of
+from dgdaudit.forecast.steps import obstacles, settling_command, step_findings
+from dgdaudit.model.inputs import Manifest, Provider
+from dgdaudit.model.objects import PROVIDER_ANNOTATION, annotations_of
+from dgdaudit.model.release import Release
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.rollout import is_rolling
+
+_RECORDED_PROVIDERS = {"grove": (Provider.GROVE,), "component": (Provider.LWS,)}
+
+
+class Forecaster:
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        sides = scenario.sides
+        providers = (sides.old.provider,) if sides.provider_known else BOTH_PROVIDERS
+        self._itineraries = {provider: _Itinerary(scenario, provider) for provider in providers}
+
+    def result(self, manifest: Manifest) -> Result:
+        hashes, notes = hash_row(manifest.body, self.scenario.releases, self.scenario.show_input)
+        upgrades: list[Upgrade] = []
+        for provider in self._providers(manifest):
+            found, remarks = self._itineraries[provider].upgrades(manifest)
+            upgrades += found
+            notes += remarks
+        return Result(manifest, hashes, tuple(upgrades), tuple(dict.fromkeys(notes)))
+
+    def _providers(self, manifest: Manifest) -> tuple[Provider, ...]:
+        recorded = _RECORDED_PROVIDERS.get(annotations_of(manifest.body).get(PROVIDER_ANNOTATION, ""))
+        return recorded if recorded and not self.scenario.sides.provider_known else tuple(self._itineraries)
+
+
+class _Itinerary:
+    """A scenario under one provider: hop by hop and, where that skips something, in one jump."""
+
+    def __init__(self, scenario: Scenario, provider: Provider) -> None:
+        releases = scenario.releases
+        sides = scenario.sides if scenario.sides.provider_known else scenario.sides.under(provider)
+        self._hops = _Leg(Route.along(releases, sides, scenario.origin))
+        jump = Route.along((releases[0], releases[-1]), sides, scenario.origin)
+        self._jump = _Leg(jump) if len(releases) > 2 and not obstacles(releases[0], releases[-1], jump) else None
+
+    def upgrades(self, manifest: Manifest) -> tuple[list[Upgrade], tuple[str, ...]]:
+        for operator in self._hops.route.operators:
+            operator.release.asked.clear()
+        start, notes = start_of(manifest, self._hops.route)
+        upgrades, end = self._hops.upgrades(manifest, start)
+        if self._jump and start.dgd:
+            (jump,), jump_end = self._jump.upgrades(manifest, start)
+            if jump.verdict != worst(upgrade.verdict for upgrade in upgrades) or _differ(end, jump_end):
+                upgrades.append(replace(jump, direct=True))
+        return upgrades, notes
+
+
+class _Leg:
+    def __init__(self, route: Route) -> None:
+        self.route = route
+        self._steps = [tuple(step_findings(route, position)) for position in range(1, len(route.operators))]
+
+    def upgrades(self, manifest: Manifest, start: Snapshot) -> tuple[list[Upgrade], Snapshot]:
+        route = self.route
+        hops = travel(manifest.body, start, route)
+        hops = with_unknown_pull_secrets(manifest, with_unconfirmed_changes(manifest, hops, route), route)
+        upgrades = []
+        for position, (hop, steps) in enumerate(zip(hops, self._steps, strict=True)):
+            old, new = (operator.release for operator in route.operators[position : position + 2])
+            findings = (*steps, *(() if position else _standing_doubts(manifest)), *_settleable(hop, old, new))
+            upgrades.append(Upgrade(old.name, new.name, route.sides.old.provider.value, findings, hop.cost))
+        return upgrades, hops[-1].after
+
+
+def _standing_doubts(manifest: Manifest) -> Iterator[Finding]:
+    yield from map(rules.NOT_CHECKED.finding, manifest.doubts)
+    if is_rolling(manifest.body):
+        yield rules.MID_ROLLOUT.finding()
+
+
+def _settleable(hop: Hop, old: Release, new: Release) -> Iterator[Finding]:
+    """Every `unknown` says what would settle it."""
+    for finding in hop.findings:
+        unanswered = finding.verdict is Verdict.UNKNOWN and not finding.remedy
+        yield replace(finding, remedy=settling_command(old, new)) if unanswered else finding
+
+
+def _differ(one: Snapshot, other: Snapshot) -> bool:
+    if one.unsupported or other.unsupported or one.failed or other.failed:
+        return False
+    return any(finding.verdict is not Verdict.SAFE for finding in compare(one, other).findings)

@@ -1,0 +1,114 @@
+"""One release takes one DGD over from another, by the rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from dgdaudit.audit import rules
+from dgdaudit.audit.compare import compare, denials
+from dgdaudit.audit.results import Cost, Difference, Finding
+from dgdaudit.forecast.attempts import denied
+from dgdaudit.forecast.attribution import attributed, blamed, suspects
+from dgdaudit.forecast.scenario import Route
+from dgdaudit.model.objects import Json, reference_to
+from dgdaudit.model.release import Release
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.component_deployments import components_of
+from dgdaudit.rules.engine import create, take_over
+from dgdaudit.rules.immutable import frozen_fields
+from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import Unsupported
+from dgdaudit.rules.policy import runtime_outside_window
+from dgdaudit.rules.versions import runtime_version
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    before: Snapshot
+    after: Snapshot
+    findings: tuple[Finding, ...]
+    cost: Cost
+
+
+def travel(manifest: Json, start: Snapshot, route: Route, *, explain: bool = True) -> list[Hop]:
+    """Every hop of the route, each on what the one before left. `explain` adds the changes behind each finding."""
+    hops, before = [], start
+    for position in range(1, len(route.operators)):
+        hops.append(hop := _hop(manifest, before, route, position, explain))
+        # What no release so far admits may yet be created under this one.
+        before = hop.after if before.dgd or before.unsupported else create(manifest, route.operators[position])
+    return hops
+
+
+def explained(findings: Sequence[Finding], before: Snapshot, route: Route, position: int) -> list[Finding]:
+    """Names the changes behind findings about objects, whichever engine found them."""
+    operator = route.operators[position]
+    with operator.release.noting() as asked:
+        after = take_over(before, operator)
+    predicted = compare(before, after).findings
+    known = {(it.rule, it.object, it.path): it for it in _with_causes(predicted, before, after, route, position, asked)}
+    return [_adopting(finding, known.get((finding.rule, finding.object, finding.path))) for finding in findings]
+
+
+def frozen(before: Snapshot, after: Snapshot, release: Release) -> Iterator[Finding]:
+    """Neither engine runs Grove's or LeaderWorkerSet's webhook, so both need this."""
+    stored = {reference_to(obj): obj for obj in before.objects}
+    for obj in after.objects:
+        old = stored.get(reference := reference_to(obj), obj)
+        for field in () if old is obj else frozen_fields(old, obj, release):
+            message = f"{field.refuser[:1].upper()}{field.refuser[1:]} refuses to update this field."
+            yield rules.IMMUTABLE_FIELD.finding(message, Difference(field.path, field.old, field.new), object=reference)
+
+
+def unsupported_runtimes(dgd: Json, release: Release) -> Iterator[Finding]:
+    for name, component in components_of(dgd).items():
+        runtime = runtime_version(component, release)
+        if runtime and (why := runtime_outside_window(runtime, release)):
+            yield rules.RUNTIME_UNSUPPORTED.finding(f"The {why}.", component=name)
+
+
+def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain: bool) -> Hop:
+    old, new = route.operators[position - 1 : position + 1]
+    with new.release.noting() as asked:
+        after = take_over(before, new)
+    comparison = compare(before, after)
+    if not before.dgd or not after.dgd or after.unsupported:
+        return Hop(before, after, comparison.findings, comparison.cost)
+
+    findings = [*frozen(before, after, new.release), *comparison.findings]
+    if explain:
+        findings = _with_causes(findings, before, after, route, position, asked)
+    stored = before.dgd, after.dgd
+    with new.release.noting() as asked:
+        refusals = _refusals(manifest, *stored, old, new)
+    if explain:
+        changes = suspects(old.release, new.release, asked) if refusals else []
+        refusals = attributed(
+            refusals, changes, lambda it: _refusals(manifest, *stored, old, route.toggled(position, it))
+        )
+    return Hop(before, after, (*findings, *refusals, *unsupported_runtimes(after.dgd, new.release)), comparison.cost)
+
+
+def _refusals(manifest: Json, before: Json, after: Json, old: Operator, new: Operator) -> list[Finding]:
+    try:
+        refused = denied(manifest, after, new)
+        return denials(denied(manifest, before, old, refused.keys() - {"recreate"}), refused) if refused else []
+    except Unsupported as reason:
+        return [rules.NOT_CHECKED.finding(str(reason))]
+
+
+def _with_causes(
+    findings: Sequence[Finding], before: Snapshot, after: Snapshot, route: Route, position: int, asked: set[str]
+) -> list[Finding]:
+    def replay(change: str) -> list[Finding] | None:
+        operator = route.toggled(position, change)
+        other = take_over(before, operator)
+        if other.unsupported or (other.failed and not after.failed):
+            return None
+        return [*frozen(before, other, operator.release), *compare(before, other).findings]
+
+    old, new = route.operators[position - 1 : position + 1]
+    return attributed(findings, suspects(old.release, new.release, asked) if findings else [], replay)
+
+
+def _adopting(finding: Finding, predicted: Finding | None) -> Finding:
+    return blamed(finding, *predicted.changes) if predicted else finding

@@ -1,0 +1,61 @@
+"""What is stored before the first hop."""
+
+from functools import cache
+from typing import NamedTuple
+
+from dgdaudit.catalog.releases import catalog
+from dgdaudit.forecast.scenario import Route, minor_of, stops
+from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of
+from dgdaudit.model.release import Release
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.engine import adopt, create, take_over
+from dgdaudit.rules.settings import operator_for
+
+
+class Start(NamedTuple):
+    snapshot: Snapshot
+    notes: tuple[str, ...] = ()
+
+
+def is_exported(dgd: Json) -> bool:
+    return "uid" in dgd["metadata"] or any(key in annotations_of(dgd) for key in HASH_ANNOTATIONS.values())
+
+
+def start_of(manifest: Manifest, route: Route) -> Start:
+    first = route.operators[0]
+    if is_exported(manifest.body):
+        return Start(adopt(manifest.body, first))
+    notes: tuple[str, ...] = ()
+    if route.origin:
+        carried = _carried(manifest.body, route.origin, route)
+        if not carried.refused:
+            return Start(carried)
+        notes = (f"{route.origin.name} refuses it, so --origin is not applied to it.",)
+    snapshot = create(manifest.body, first)
+    if snapshot.refused:
+        for earlier in _predecessors(first.release.name):
+            carried = _carried(manifest.body, earlier, route)
+            if carried.dgd:
+                note = f"{first.release.name} refuses to create it, so it is taken to date from {earlier.name}."
+                return Start(carried, (*notes, note))
+    return Start(snapshot, notes)
+
+
+def _carried(dgd: Json, origin: Release, route: Route) -> Snapshot:
+    """Created under `origin`, and handed on until the route's first operator has it."""
+    first = route.operators[0]
+    snapshot = create(dgd, operator_for(origin, route.sides.old))
+    for release in stops(origin, first.release)[1:-1]:
+        snapshot = take_over(snapshot, operator_for(release, route.sides.old))
+    return take_over(snapshot, first)
+
+
+@cache
+def _predecessors(name: str) -> list[Release]:
+    """Newest first: the last release of each earlier minor, and this minor's earlier ones."""
+    release = catalog().release(name)
+    earlier = list(catalog().releases.values())[: catalog().position(release)]
+    recorded = [it for it in earlier if it.evidence == "exact"]
+    candidates = recorded if release.reference else [it for it in earlier if not it.reference]
+    return list({minor_of(it): it for it in candidates}.values())[::-1]
