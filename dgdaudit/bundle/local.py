@@ -7,13 +7,12 @@ from enum import Enum
 from os.path import abspath, lexists
 from pathlib import Path, PurePath
 from tempfile import gettempdir
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_dir
 
+from dgdaudit.bundle.layout import INPUTS
 from dgdaudit.model.errors import FileError
-
-INPUTS: Final = "inputs"
 
 _KEY = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(-----END [A-Z ]*PRIVATE KEY-----|\Z)"

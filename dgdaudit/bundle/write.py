@@ -1,17 +1,18 @@
-"""What goes into a bundle. docs/formats.md describes the layout, which is stored and so only ever gains files."""
+"""What goes into a bundle."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
 import orjson
 
 from dgdaudit import __version__
 from dgdaudit.audit.results import Report, Result
 from dgdaudit.bundle.archive import write_archive
-from dgdaudit.bundle.local import INPUTS, Machine
+from dgdaudit.bundle.layout import FORMAT, FORMAT_VERSION, INDEX, INPUTS, stored_snapshot
+from dgdaudit.bundle.local import Machine
 from dgdaudit.model.objects import Json
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.report.formats import SUFFIXES, render
@@ -19,11 +20,6 @@ from dgdaudit.report.json import document
 from dgdaudit.report.masking import ReportMasker
 from dgdaudit.report.masking.objects import Masker
 from dgdaudit.report.view.words import repeat_command
-
-FORMAT: Final = "dgdaudit-bundle"
-FORMAT_VERSION: Final = 1
-INDEX: Final = "bundle.json"
-REPORT: Final = "report.json"
 
 Snapshots = Mapping[tuple[str, str], Sequence[Snapshot]]
 """By `namespace/name` and provider: one for each release, in order."""
@@ -59,8 +55,7 @@ class _Contents:
         for number, values in enumerate(self.plain.values, 1):
             yield f"values/{number}.json", _json(values if self.show_values else self.masker.every_value(values))
         for number, (name, log) in enumerate(logs.items(), 1):
-            text = self.machine.text(log if self.show_values else self.masker.fleet.prose(log))
-            yield f"logs/{number}-{_slug(name)}.log", text.encode(errors="backslashreplace")
+            yield f"logs/{number}-{_slug(name)}.log", self._text(log).encode(errors="backslashreplace")
         for suffix in (".json", ".md", ".html"):
             yield f"report{suffix}", render(self.report, SUFFIXES[suffix]).encode()
         yield "revisions.json", _json(described["releases"])
@@ -80,21 +75,11 @@ class _Contents:
             folder = f"snapshots/{name}/{_slug(provider)}"
             files = [f"{folder}/{position}-{_slug(item.release)}.json" for position, item in enumerate(chain, 1)]
             takeovers.append({"dgd": manifest.key, "provider": provider, "snapshots": files})
-            yield from ((file, _json(self._snapshot(item, masker))) for file, item in zip(files, chain, strict=True))
+            for file, snapshot in zip(files, chain, strict=True):
+                yield file, _json(stored_snapshot(snapshot, lambda obj: self._object(obj, masker), self._text))
 
-    def _snapshot(self, snapshot: Snapshot, masker: Masker | None) -> Json:
-        reasons = {"refused": snapshot.refused, "failed": snapshot.failed, "unsupported": snapshot.unsupported}
-        return {
-            "release": snapshot.release,
-            "dgd": snapshot.dgd and self._object(snapshot.dgd, masker),
-            "objects": [self._object(obj, masker) for obj in snapshot.objects],
-            "orphans": [self._object(obj, masker) for obj in snapshot.orphans],
-            **{
-                key: self.machine.text(self.masker.fleet.prose(why) if masker else why)
-                for key, why in reasons.items()
-                if why is not None
-            },
-        }
+    def _text(self, text: str) -> str:
+        return self.machine.text(text if self.show_values else self.masker.fleet.prose(text))
 
     def _object(self, obj: Json, masker: Masker | None) -> Json:
         if obj.get("kind") == "Secret":  # Even with --show-values: an operator generates keys.

@@ -9,6 +9,8 @@ import orjson
 
 from dgdaudit import __version__
 from dgdaudit.audit.results import ABSENT, Difference, Finding, HashCell, Report, Result, Upgrade
+from dgdaudit.model.errors import FileError
+from dgdaudit.model.inputs import Manifest, Skipped
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Change
 from dgdaudit.report.formats import Options
@@ -30,7 +32,7 @@ def document(report: Report) -> Json:
         "formatVersion": FORMAT_VERSION,
         "dgdaudit": __version__,
         "command": report.command,
-        "arguments": report.arguments,
+        "arguments": list(map(_unicode, report.arguments)),
         "notices": summary.notices,
         "simulated": report.simulated,
         "masked": report.masked,
@@ -56,14 +58,23 @@ def document(report: Report) -> Json:
             for witness in report.witnesses
         ],
         "assumptions": report.assumptions,
-        "skipped": [_present(skipped, "what", "why", "file", "line") for skipped in report.skipped],
-        "unreadable": [_present(error, "file", "line", "cause") for error in report.unreadable],
+        "skipped": [_present(skipped, "what", "why") | _located(skipped) for skipped in report.skipped],
+        "unreadable": [_located(error) | {"cause": error.cause} for error in report.unreadable],
         "otherKinds": report.other_kinds,
     }
 
 
 def _present(source: object, *names: str) -> Json:
     return {name: value for name in names if (value := getattr(source, name)) is not None}
+
+
+def _unicode(text: str) -> str:
+    """A file's name need not be UTF-8, but JSON must be."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _located(source: Manifest | Skipped | FileError) -> Json:
+    return {"file": _unicode(source.file), **_present(source, "line")} if source.file else {}
 
 
 def _restarts(cost: Restarts) -> Json:
@@ -80,7 +91,7 @@ def _result(result: Result) -> Json:
     return {
         "namespace": metadata["namespace"],
         "name": metadata["name"],
-        **_present(result.manifest, "file", "line"),
+        **_located(result.manifest),
         "namespaceAssumed": result.manifest.namespace_assumed,
         "verdict": result.verdict,
         "hashes": {release: cell.value for release, cell in result.hashes.items()},

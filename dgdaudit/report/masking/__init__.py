@@ -9,15 +9,17 @@ from typing import Any, TypeVar
 
 import orjson
 
+from dgdaudit.audit import rules
 from dgdaudit.audit.results import Difference, Finding, HashCell, Report, Result, Witness
 from dgdaudit.model.errors import FileError
 from dgdaudit.model.objects import Json
-from dgdaudit.report.masking.objects import Masker
+from dgdaudit.report.masking.objects import Masker, StrictMasker
 from dgdaudit.report.masking.tokens import Tokens
 from dgdaudit.report.masking.written import Written, text_of
 
 _SET_OPTION = re.compile(r"--((from|to)-)?set(-[a-z]+)?")
 _ASSIGNED = re.compile(r"=(.*?)(?=(?<!\\),[\w./\\\[\]-]+=|\Z)", re.DOTALL)
+_UNEXPLAINED = frozenset({rules.NOT_REPRODUCED.id, rules.MID_ROLLOUT.id})
 _Shown = TypeVar("_Shown", Finding, Difference)
 
 
@@ -80,6 +82,9 @@ class ReportMasker:
         ):
             return result
         masker = self.masker_for([result.manifest.body])
+        findings = (finding for upgrade in result.upgrades for finding in upgrade.findings)
+        if any(finding.rule in _UNEXPLAINED for finding in findings):
+            masker = StrictMasker(masker.written, self._tokens)
         hints = tuple(map(masker.prose, result.manifest.hints))
         return replace(
             result,
@@ -134,8 +139,6 @@ def _prose(masker: Masker, text: str | None) -> str | None:
 
 
 def _sides(shown: _Shown, masker: Masker, component: str | None = None) -> _Shown:
-    if isinstance(shown, Difference) and shown.reordered and not (shown.path.endswith(("args", "command"))):
-        return shown
     old, new = masker.at(shown.path, shown.old, component), masker.at(shown.path, shown.new, component)
     return shown if old == shown.old and new == shown.new else replace(shown, old=old, new=new)
 

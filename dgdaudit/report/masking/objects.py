@@ -8,7 +8,7 @@ from typing import Any
 
 from dgdaudit.audit.results import ABSENT
 from dgdaudit.model.objects import Json
-from dgdaudit.report.masking.text import PLAIN, TextMasker
+from dgdaudit.report.masking.text import PLAIN, VOCABULARY, TextMasker
 from dgdaudit.report.masking.tokens import SECRET_NAME
 from dgdaudit.report.masking.written import (
     COMMANDS,
@@ -20,9 +20,8 @@ from dgdaudit.report.masking.written import (
 )
 
 _IDENTITY = frozenset({"apiVersion", "kind", "name", "namespace", "uid"})
-_NAMED_PATH = re.compile(r"(?:^|\.)(?:envs?|httpHeaders)\[(.*)\](\.value)?$")
-_ANNOTATION_PATH = re.compile(r"""(?:^|\.)annotations(?:\.(.+)|\[["']?(.+?)["']?\])$""")
-_LAST_KEY = re.compile(r"([^.\[\]]*)(\[[^\[\]]*\])*$")
+_NAMED_PATH = re.compile(r"(?:^|\.)(?:envs?|httpHeaders)\[(.*?)(?:#\d+)?\](\.value)?$")
+_ANNOTATION_PATH = re.compile(r"(?:^|\.)annotations(?:\.(.+)|\[(.+)\])$")
 
 
 class Masker(TextMasker):
@@ -36,8 +35,11 @@ class Masker(TextMasker):
             return self._annotation(match[1] or match[2], value, component)
         if match := _NAMED_PATH.search(path):
             return self._named(match[1], value, component) if match[2] else self._entry(value, component)
-        last = _LAST_KEY.search(path[-80:])
-        return self._field(last[1] if last else "", value, component)
+        parent, _, key = f".{path}".rpartition(".")
+        is_order = key in NAMED_VALUES and isinstance(value, list) and all(isinstance(name, str) for name in value)
+        if is_order or parent.rpartition(".")[2] in LABEL_MAPS:
+            return self._field("", value, component)
+        return self._field(key.partition("[")[0], value, component)
 
     def object(self, value: Json) -> Json:
         return self._map(value, None)
@@ -65,7 +67,9 @@ class Masker(TextMasker):
         return self._map(value, component)
 
     def _string(self, key: str, value: str) -> str:
-        if value in self.written.helm and not PLAIN.fullmatch(value) and value not in self.written.shown:
+        if value in self.written.helm and not (
+            PLAIN.fullmatch(value) or value in VOCABULARY or value in self.written.shown
+        ):
             return self.tokens.of(value)
         return self.prose(value) if key == "message" else self.scrub(value)
 
@@ -94,7 +98,7 @@ class Masker(TextMasker):
         values = self.written.named.get(name, {})
         if text in values:
             private = not PLAIN.fullmatch(text) or component is None or bool(values[text] & {component, None})
-        elif name.isdigit():  # A list with a repeated name is addressed by position.
+        elif name.isdigit():  # A list in which some item has no name is addressed by position.
             private = text in self.written.values
         else:
             # The user's variable with another value is an earlier one of theirs, still in the cluster.
@@ -105,3 +109,14 @@ class Masker(TextMasker):
         if EMBEDDING_ANNOTATION.search(key):
             return self.tokens.of(text_of(value))
         return value if is_record(key, text_of(value)) else self._named(key, value, component)
+
+
+class StrictMasker(Masker):
+    """For objects that a cluster holds and the manifest does not explain: anyone may have written any of it."""
+
+    def _named(self, name: str, value: Any, component: str | None) -> Any:
+        text = text_of(value)
+        return super()._named(name, value, component) if PLAIN.fullmatch(text) else self.tokens.of(text)
+
+    def command(self, argument: str, previous: str = "") -> str:
+        return self.tokens.of(argument)

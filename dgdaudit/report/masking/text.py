@@ -16,8 +16,12 @@ PLAIN: Final = re.compile(r"\d{1,5}|[a-z]{1,3}|true|false", re.IGNORECASE)
 _LAUNCHER = re.compile(
     r"(/bin/)?(ba)?sh|python3?|exec|-l?c|-m|dynamo\.(frontend|planner|vllm|sglang|trtllm)",
 )
-_VOCABULARY = frozenset(
-    {"kubernetes", "operator", "component", "container", "deployment", "frontend", "namespace", "disabled", "template"}
+VOCABULARY: Final = frozenset(
+    {
+        *("kubernetes", "operator", "component", "container", "deployment", "namespace", "template", "disabled"),
+        *("frontend", "worker", "main", "default", "Always", "Never", "IfNotPresent", "ClusterIP", "Recreate"),
+        *("RollingUpdate", "NoSchedule", "Exists", "Fail", "Ignore"),
+    }
 )
 _FLAG = re.compile(r"--?[a-z]+(-[a-z]+)*")
 _PIECE = re.compile(r"[A-Za-z0-9_+-]{6,}")
@@ -35,7 +39,7 @@ def _spellings(value: str) -> frozenset[str]:
     # A flag is told from a passphrase by its leading dash.
     return frozenset(
         text
-        for text in found - _VOCABULARY
+        for text in found - VOCABULARY
         if not (_LAUNCHER.fullmatch(text) or _FLAG.fullmatch(text) or text.isspace())
     )
 

@@ -1,5 +1,6 @@
 """Finds what the user wrote in env, args, commands, probe headers, annotations and Helm values."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -30,7 +31,7 @@ _SHOWN_KEYS = frozenset({"name", "namespace", "image", "type", "componentType", 
 
 def text_of(value: Any) -> str:
     """A number or a map where a string belongs is refused by the API server, but is no less private."""
-    return value if isinstance(value, str) else orjson.dumps(value, default=str).decode()
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def leaves(value: Any) -> Iterator[str]:

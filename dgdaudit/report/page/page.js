@@ -166,7 +166,8 @@ document.getElementById("groups").append(...groups.map(({ node }) => node));
 document.getElementById("causes").hidden = groups.length === 0;
 offer("namespace", rows.map(({ namespace }) => namespace));
 offer("change", groups.flatMap(({ changes }) => changes.map(({ name }) => name)));
-filters.oninput = applyFilters;
+filters.elements.text.oninput = applyFilters;
+filters.onchange = (event) => event.target !== filters.elements.text && applyFilters();
 filters.onsubmit = (event) => event.preventDefault();
 document.onkeydown = (event) => {
   if (event.key !== "/" || event.target === filters.elements.text) return;
