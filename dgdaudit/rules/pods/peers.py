@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from dgdaudit.model.objects import Json
+from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.pods.draft import Draft
 from dgdaudit.rules.pods.env import variables
 from dgdaudit.rules.pods.placement import Role
+
+_MOST_HOSTS = 4096
 
 
 class Rank(NamedTuple):
@@ -20,6 +23,8 @@ def leader_host(draft: Draft) -> str:
 
 
 def worker_hosts(draft: Draft) -> list[str]:
+    if draft.place.nodes > _MOST_HOSTS:
+        raise Unsupported(f"a list of more than {_MOST_HOSTS} hosts is not rendered. Check multinode.nodeCount")
     ranks = range(1, draft.place.nodes)
     if draft.place.deployer != "grove":
         return [rf"""$(echo "$LWS_LEADER_ADDRESS" | sed 's/\./-{rank}\./')""" for rank in ranks]

@@ -90,7 +90,8 @@ def _ssh_secret(draft: Draft) -> str:
 
 def _mpirun(draft: Draft, workers: list[str]) -> str:
     main, gpus = draft.main, engine_gpus(draft)
-    engine = double_quoted(command_line(main)) if runs_python(main) else " ".join(main.get("args") or main["command"])
+    parts = command_line(main)
+    engine = double_quoted(parts) if runs_python(main) else " ".join(main.get("args", parts))
     forwarded = _FORWARDED | {entry["name"] for entry in main["env"]}
     if draft.release.has("trtllm-forwards-compiler-paths"):
         forwarded |= {"CPATH", "TRITON_PTXAS_PATH"}
