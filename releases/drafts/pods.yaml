@@ -32,7 +32,7 @@
       affects: Multinode vLLM components that use multiprocessing.
     lws-variables-expanded-by-kubelet:
       pr: 8369
-      evidence: source
+      evidence: recording
       summary: Launch flags name the leader as $(LWS_LEADER_ADDRESS), and a Python command is no longer wrapped in a shell for its rank.
       affects: Multinode components under LeaderWorkerSet.
     shared-memory-mounted-last:
@@ -98,7 +98,7 @@
       affects: Endpoint pickers without args of their own.
     elastic-ep-ray-cluster:
       pr: 8216
-      evidence: source
+      evidence: recording
       summary: Multinode elastic expert parallelism starts a Ray cluster in place of data-parallel flags.
       affects: Multinode vLLM components with --enable-elastic-ep.
     gms-server-without-startup-probe:
@@ -150,6 +150,18 @@
       affects: Components that mount one volume at several paths.
 
 "1.3.0":
+  changes:
+    compilation-cache-mounted-once:
+      pr: 11264
+      evidence: recording
+      summary: A compilation cache that the main container already mounts is not mounted a second time.
+      affects: Components with a compilation cache that is also among their volume mounts.
+    compilation-cache-checked:
+      pr: 11264
+      evidence: source
+      summary: Reconciling fails when the compilation cache is read-only, or when its name or path belongs to another volume.
+      affects: Components whose own volumes or mounts clash with their compilation cache.
+      remedy: Remove the clashing volume or mount.
   unconfirmed: [one-volume-for-repeated-mounts]
 
 "1.3.1":
@@ -168,17 +180,6 @@
       evidence: recording
       summary: mpirun also forwards CPATH and TRITON_PTXAS_PATH to the other nodes.
       affects: Multinode TensorRT-LLM components.
-    compilation-cache-mounted-once:
-      pr: 11264
-      evidence: recording
-      summary: A compilation cache that the main container already mounts is not mounted a second time.
-      affects: Components with a compilation cache that is also among their volume mounts.
-    compilation-cache-checked:
-      pr: 11264
-      evidence: source
-      summary: Reconciling fails when the compilation cache is read-only, or when its name or path belongs to another volume.
-      affects: Components whose own volumes or mounts clash with their compilation cache.
-      remedy: Remove the clashing volume or mount.
 
 "1.4.0":
   changes:
@@ -203,7 +204,7 @@
       affects: Multinode vLLM and TensorRT-LLM components that get their GPUs by dynamic resource allocation.
     elastic-ep-single-pod-ray-head:
       pr: 12943
-      evidence: source
+      evidence: recording
       summary: A single-pod engine with elastic expert parallelism on Ray starts a Ray head, and gets POD_IP and VLLM_DP_MASTER_IP.
       affects: Single-node vLLM components with --enable-elastic-ep and --data-parallel-backend ray.
     elastic-ep-single-quotes:
@@ -242,13 +243,10 @@
       summary: An endpoint picker without eppConfig is launched as the Rust picker, with no flags, no config volume and HOME set.
       affects: Endpoint pickers without eppConfig.
     go-epp-without-model-cache:
+      pr: 11355
       evidence: source
       summary: An endpoint picker with eppConfig loses the hf-cache volume and its mount.
       affects: Endpoint pickers with eppConfig.
-  unconfirmed: [go-epp-without-model-cache]
-
-"1.5.1":
-  unconfirmed: [go-epp-without-model-cache]
 
 "1.6.0":
   changes:

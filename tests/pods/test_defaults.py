@@ -96,7 +96,7 @@ def test_the_picker_names_its_pool():
 
 @change("go-epp-without-model-cache")
 def test_the_go_picker_loses_its_model_cache():
-    old, new = (render(component(type="epp", **CONFIG), version) for version in ("1.4.0", "1.6.0"))
+    old, new = (render(component(type="epp", **CONFIG), version) for version in ("1.4.0", "1.5.0"))
     assert names(old["volumes"]) == ["epp-config", "hf-cache", "shared-memory"]
     assert names(new["volumes"]) == names(new["containers"][0]["volumeMounts"]) == ["epp-config", "shared-memory"]
     assert new["volumes"][0]["configMap"] == {

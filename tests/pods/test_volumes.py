@@ -70,7 +70,7 @@ def test_a_cache_at_the_default_path():
 @change("compilation-cache-mounted-once")
 def test_a_cache_that_is_already_mounted():
     spec = component(engine(volumeMounts=[mount("cache", "/cache")]), compilationCache=CACHE)
-    assert [names(main_of(spec, version)["volumeMounts"]).count("cache") for version in ("1.3.0", "1.4.0")] == [2, 1]
+    assert [names(main_of(spec, version)["volumeMounts"]).count("cache") for version in ("1.2.1", "1.3.0")] == [2, 1]
 
 
 @change("compilation-cache-checked")
@@ -83,11 +83,11 @@ def test_a_cache_that_is_already_mounted():
         ([mount("other", "/other")], [{"name": "cache", "persistentVolumeClaim": {"claimName": "another"}}]),
     ],
 )
-def test_a_clashing_cache_fails_from_1_4(mounts, volumes):
+def test_a_clashing_cache_fails_from_1_3(mounts, volumes):
     spec = component(engine(volumeMounts=mounts), pod={"volumes": volumes}, compilationCache=CACHE)
-    assert "cache" in names(render(spec, "1.3.0")["volumes"])
+    assert "cache" in names(render(spec, "1.2.1")["volumes"])
     with pytest.raises(ReconcileFailed, match="compilation cache"):
-        render(spec, "1.4.0")
+        render(spec, "1.3.0")
 
 
 @pytest.mark.parametrize(
