@@ -15,34 +15,51 @@ from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
 from dgdaudit.rules.schema import accept, defaulted, validate
 
-__all__ = ["admit_create", "admit_update"]
+__all__ = ["admit_create", "admit_update", "check_create", "check_update"]
 
 
 def admit_create(dgd: Json, operator: Operator) -> Json:
     """The DGD as stored, in the release's storage version. Raises Refused or Unsupported."""
-    return _write({key: value for key, value in dgd.items() if key != "status"}, None, operator, by_operator=False)
+    return _stored(_admitted(dgd, None, operator))
 
 
 def admit_update(old: Json, new: Json, operator: Operator, by_operator: bool = False) -> Json:
     """As `admit_create`. The request is made in `new`'s API version; `old` may be in either."""
-    return _write(new, Forms(old, operator.release), operator, by_operator)
+    return _stored(_admitted(new, old, operator, by_operator))
 
 
-def _write(dgd: Json, old: Forms | None, operator: Operator, by_operator: bool) -> Json:
+def check_create(dgd: Json, operator: Operator) -> None:
+    """A dry run, which spares the conversion for storage."""
+    _admitted(dgd, None, operator)
+
+
+def check_update(old: Json, new: Json, operator: Operator, by_operator: bool = False) -> None:
+    _admitted(new, old, operator, by_operator)
+
+
+def _admitted(dgd: Json, stored: Json | None, operator: Operator, by_operator: bool = False) -> Forms:
     release = operator.release
-    new = mutated(Forms(accept(release, dgd), release), operator, creating=old is None)
+    if stored is None and "status" in dgd:
+        dgd = {key: value for key, value in dgd.items() if key != "status"}
+    sent = Forms(accept(release, dgd), release)
+    old = None if stored is None else sent if stored is dgd else Forms(stored, release)
+    new = mutated(sent, operator, creating=old is None)
 
-    previous = old.served_as(new.version) if old else None
-    validate(release, new.body, previous)
-    _refuse(list(cel_problems(new.body, previous, release)))
+    if new is not old:
+        previous = old.served_as(new.version) if old else None
+        validate(release, new.body, previous)
+        _refuse(list(cel_problems(new.body, previous, release)))
 
     # The webhook waves through whatever lets a deletion finish.
     if old is None or not new.body["metadata"].get("deletionTimestamp"):
         request = Request(new, operator, new.version, Request(old, operator, new.version) if old else None)
         _refuse([*graph_problems(request), *component_problems(request), *update_problems(request, by_operator)])
+    return new
 
-    storage = BETA if release.has("stored-as-v1beta1") else ALPHA
-    return new.body if new.version == storage else defaulted(release, new.served_as(storage)).body
+
+def _stored(dgd: Forms) -> Json:
+    storage = BETA if dgd.release.has("stored-as-v1beta1") else ALPHA
+    return defaulted(dgd.release, dgd.served_as(storage)).body
 
 
 def _refuse(problems: list[str]) -> None:

@@ -1,14 +1,14 @@
 """The validating webhook's rules about one component, grouped by the trait that brings them into play."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from dgdaudit.model.objects import Json, dig
+from dgdaudit.rules.admission.feature_checks import FEATURE_GROUPS
 from dgdaudit.rules.admission.request import (
     EXECUTOR_ANNOTATION,
     NEEDS_GROVE,
-    POWER_LIMIT_ANNOTATION,
     Check,
+    Group,
     Part,
     Request,
     Span,
@@ -16,9 +16,8 @@ from dgdaudit.rules.admission.request import (
     is_inter_pod,
     uses_scaling_group,
 )
-from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
-from dgdaudit.rules.outcomes import ReconcileFailed
-from dgdaudit.rules.pods import gpu_count, wants_ray_head
+from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, WORKER_TYPES
+from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, runtime_image, runtime_version
 from dgdaudit.rules.wire import quantity_value
 
@@ -26,8 +25,6 @@ _NAME_LIMIT = 45
 _SHORTEST_SET_NAME = 8
 _RUST_EPP = (1, 5, 0)
 _DYNAMO_TYPES = WORKER_TYPES | {"frontend", "planner", "epp"}
-_POSITIVE = re.compile(r"\+?0*[1-9][0-9]{0,17}")
-_PYTHON_MODULE = re.compile(r"(?:[^\0]*/)?python(?:3|3\.[^\0/]*)?(?:\0-(?:bb?|OO?|vv?|[BdEiIPqsSux]))*\0-m\0[^-\0]")
 
 
 def _name_overrun(part: Part) -> int:
@@ -61,21 +58,6 @@ def _lacks_runtime_version(part: Part) -> bool:
     return part.type in _DYNAMO_TYPES or not part.release.has("runtime-version-optional-without-role")
 
 
-def _lacks_gpu(part: Part) -> bool:
-    if part.spec is part.service:
-        resources = part.service.get("resources")
-        return not _POSITIVE.fullmatch(dig(resources, "limits", "gpu") or dig(resources, "requests", "gpu") or "")
-    try:
-        return gpu_count(part.main.get("resources") or {}) < 1
-    except ReconcileFailed:
-        return True
-
-
-def _stray_clients(part: Part) -> str:
-    names = [] if is_inter_pod(part.gms) else dig(part.gms, "extraClientContainers") or []
-    return ", ".join(name for name in names if name not in part.containers or names.count(name) > 1)
-
-
 def _epp_runtime_is(part: Part, *, rust: bool) -> bool:
     version = runtime_version(part.as_sent, part.release)
     return version is not None and (version >= _RUST_EPP) == rust
@@ -94,19 +76,6 @@ def _epp_config_problem(part: Part) -> str | None:
     else:
         return None
     return problem if part.type == "epp" or part.release.has("epp-config-checked-on-any-type") else None
-
-
-def _restore_launch(part: Part) -> str | None:
-    """The command line that a checkpoint is restored into, joined by NULs."""
-    if not part.checkpoint.get("enabled") or part.type not in WORKER_TYPES or part.failover is not None:
-        return None
-    target = part.containers.get(part.checkpoint.get("targetContainerName") or MAIN_CONTAINER, {})
-    return "\0".join([*(target.get("command") or ["/bin/sh"]), *target.get("args", ())])
-
-
-def _claims_devices(part: Part) -> bool:
-    containers = [*part.containers.values(), *part.pod.get("initContainers", ())]
-    return part.gms is not None or any(dig(container, "resources", "claims") for container in containers)
 
 
 def _runtime_sidecar(part: Part) -> Json | None:
@@ -229,90 +198,11 @@ _EPP = (
         _epp_contract,
     ),
 )
-_GMS = (
-    Check(lambda part: part.type not in WORKER_TYPES, "gpuMemoryService is for worker, prefill and decode only"),
-    Check(_lacks_gpu, "gpuMemoryService needs a limit of at least one whole GPU"),
-    Check(
-        lambda part: is_inter_pod(part.gms),
-        "inter-pod gpuMemoryService needs a later operator",
-        Span(until="inter-pod-gms-admitted"),
-    ),
-    Check(lambda part: is_inter_pod(part.gms) and not part.request.on_grove, f"inter-pod GMS {NEEDS_GROVE}"),
-    Check(
-        lambda part: is_inter_pod(part.gms) and part.request.spec.get("backendFramework") != "vllm",
-        "inter-pod gpuMemoryService needs spec.backendFramework: vllm",
-    ),
-    Check(
-        _stray_clients,
-        "extraClientContainers must name containers of the pod, each once: {}",
-        Span("gms-clients-must-exist"),
-    ),
-)
-_FAILOVER = (
-    Check(
-        lambda part: part.gms is None or is_inter_pod(part.gms) != is_inter_pod(part.failover),
-        "failover needs gpuMemoryService in the same mode",
-    ),
-    Check(
-        lambda part: not is_inter_pod(part.failover) and dig(part.failover, "numShadows") not in (None, 1),
-        "intra-pod failover has exactly one shadow; numShadows needs the inter-pod mode",
-    ),
-)
-_CHECKPOINT = (
-    Check(
-        lambda part: part.checkpoint.get("enabled") and not part.request.operator.settings.get("checkpoint.enabled"),
-        "checkpoint needs an operator installed with dynamo-operator.checkpoint.enabled=true",
-        Span("checkpoint-needs-operator-setting"),
-    ),
-    Check(
-        lambda part: (
-            part.checkpoint.get("enabled")
-            and part.gms is not None
-            and not (
-                part.request.operator.settings.get("featureGates.gmsSnapshot") and part.release.has("gms-snapshot-gate")
-            )
-        ),
-        "checkpoint cannot be combined with gpuMemoryService under this operator",
-        Span(until="checkpoint-allowed-with-intra-pod-gms"),
-    ),
-    Check(
-        lambda part: part.checkpoint.get("enabled") and (is_inter_pod(part.gms) or part.failover is not None),
-        "checkpoint cannot be combined with failover or inter-pod gpuMemoryService",
-        Span("checkpoint-allowed-with-intra-pod-gms"),
-    ),
-    Check(
-        lambda part: (
-            dig(part.checkpoint, "job", "gmsClientContainers") and (part.gms is None or is_inter_pod(part.gms))
-        ),
-        "checkpoint.job.gmsClientContainers needs intra-pod gpuMemoryService",
-    ),
-    Check(
-        lambda part: (launch := _restore_launch(part)) and not _PYTHON_MODULE.match(launch),
-        "checkpoint needs a target container whose command runs `python -m MODULE` directly, with no shell",
-        Span("checkpoint-needs-python-command"),
-        _restore_launch,
-    ),
-)
-_POWER = (
-    Check(
-        lambda part: not _POSITIVE.fullmatch(part.power_limit),
-        f"the annotation {POWER_LIMIT_ANNOTATION} must be a whole number of watts above zero",
-        Span("power-limit-checked"),
-    ),
-    Check(
-        _claims_devices,
-        f"the annotation {POWER_LIMIT_ANNOTATION} cannot be combined with gpuMemoryService or resource claims",
-        Span("power-limit-checked"),
-    ),
-)
-_GROUPS: tuple[tuple[Callable[[Part], object], tuple[Check, ...]], ...] = (
+_GROUPS: tuple[Group, ...] = (
     (lambda part: True, _ALWAYS),
     (lambda part: part.service, _SERVICE),
     (lambda part: part.type == "epp", _EPP),
-    (lambda part: part.gms is not None, _GMS),
-    (lambda part: part.failover is not None, _FAILOVER),
-    (lambda part: part.checkpoint, _CHECKPOINT),
-    (lambda part: part.power_limit is not None, _POWER),
+    *FEATURE_GROUPS,
 )
 
 

@@ -2,7 +2,7 @@
 
 from dgdaudit.model.objects import ALPHA, BETA, DGD_KIND, Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.conversion import to_alpha, to_beta
+from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.wire import normalize, written
 
 _TYPES = {ALPHA: f"v1alpha1.{DGD_KIND}", BETA: f"v1beta1.{DGD_KIND}"}
@@ -11,10 +11,11 @@ _TYPES = {ALPHA: f"v1alpha1.{DGD_KIND}", BETA: f"v1beta1.{DGD_KIND}"}
 class Forms:
     __slots__ = ("_decoded", "_served", "body", "release", "version")
 
-    def __init__(self, body: Json, release: Release) -> None:
+    def __init__(self, body: Json, release: Release, *decoded: Json) -> None:
+        """`decoded` are those of its Go forms that are at hand."""
         self.body, self.release = body, release
         self.version: str = body["apiVersion"]
-        self._decoded: dict[str, Json] = {}
+        self._decoded = {form["apiVersion"]: form for form in decoded}
         self._served = {self.version: body}
 
     def decoded_as(self, version: str) -> Json:
@@ -23,8 +24,7 @@ class Forms:
             if version == self.version:
                 self._decoded[version] = normalize(self.release, _TYPES[version], self.body)
             else:
-                convert = to_beta if version == BETA else to_alpha
-                self._decoded[version] = convert(self.decoded_as(self.version), self.release)
+                self._decoded[version] = in_version(self.decoded_as(self.version), version, self.release)
         return self._decoded[version]
 
     def served_as(self, version: str) -> Json:

@@ -7,9 +7,8 @@ from dgdaudit.model.objects import ALPHA, BETA, ORIGIN_ANNOTATION, PROVIDER_ANNO
 from dgdaudit.rules.admission.forms import Forms, encoded
 from dgdaudit.rules.admission.overrides import with_graph_target, with_targets
 from dgdaudit.rules.admission.request import wants_grove
-from dgdaudit.rules.conversion import to_alpha, to_beta
+from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.operator import Operator
-from dgdaudit.rules.schema import defaulted
 from dgdaudit.rules.versions import origin_at_least
 
 
@@ -20,17 +19,18 @@ def mutated(dgd: Forms, operator: Operator, *, creating: bool) -> Forms:
     hook_version = BETA if release.has("admission-served-as-v1beta1") else ALPHA
     original = dgd.decoded_as(hook_version)
     if hook_version == ALPHA and release.has("admission-checks-v1beta1"):
-        changed = to_alpha(_with_defaults(to_beta(original, release), operator, creating), release)
+        completed = _with_defaults(dgd.decoded_as(BETA), operator, creating)
     else:
-        changed = _with_defaults(original, operator, creating)
+        completed = _with_defaults(original, operator, creating)
+    changed = in_version(completed, hook_version, release)
     if changed == original:
         return dgd
 
-    patched = encoded(changed, release)
     if hook_version == dgd.version:
         # Nothing prunes the nulls that Go writes for an empty list, so the schema then refuses them.
-        return Forms(_keeping_omitted(patched, dgd.body, original), release)
-    return Forms(Forms(defaulted(release, patched).body, release).served_as(dgd.version), release)
+        return Forms(_keeping_omitted(encoded(changed, release), dgd.body, original), release, completed, changed)
+    back = in_version(changed, dgd.version, release)
+    return Forms(encoded(back, release), release, back)
 
 
 def _keeping_omitted(patched: Any, sent: Any, decoded: Any) -> Any:

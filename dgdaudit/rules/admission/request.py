@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.admission.forms import Forms
+from dgdaudit.rules.conversion.annotations import carried_spec
 from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, MAIN_CONTAINER
 from dgdaudit.rules.operator import Operator
 
@@ -22,7 +24,7 @@ def wants_grove(annotations: Mapping[str, str], operator: Operator) -> bool:
 
 
 def has_bad_executor(annotations: Mapping[str, str] | None) -> bool:
-    return bool(annotations) and (annotations or {}).get(EXECUTOR_ANNOTATION, "mp").lower() not in ("mp", "ray")
+    return (annotations or {}).get(EXECUTOR_ANNOTATION, "mp").lower() not in ("mp", "ray")
 
 
 def enabled_feature(part: Json, name: str) -> Json | None:
@@ -76,32 +78,39 @@ class Request:
         """The API version that the client wrote in."""
         self.annotations = annotations_of(dgd.body)
         self.reads_beta = self.release.has("admission-checks-v1beta1")
-        self._parts: dict[str, Part] | None = None
 
-    @property
+    @cached_property
     def spec(self) -> Json:
         return self.dgd.decoded_as(BETA if self.reads_beta else ALPHA).get("spec") or {}
 
-    @property
+    @cached_property
     def alpha_spec(self) -> Json:
+        """Converting is slow, and of a v1beta1 request only what it carries, or a mount with no path, can fail."""
+        if self.reads_beta and self.version == BETA and not _has_pathless_mount(self.spec):
+            return carried_spec(self.dgd.decoded_as(BETA), "v1alpha1", self.release) or {}
         return self.dgd.decoded_as(ALPHA).get("spec") or {}
 
-    @property
+    @cached_property
     def parts(self) -> dict[str, Part]:
-        if self._parts is None:
-            services = self.alpha_spec.get("services") or {}
-            components = {component["name"]: component for component in self.spec.get("components") or ()}
-            self._parts = {
-                name: Part(self, name, services.get(name) or {}, components.get(name))
-                for name in (components if self.reads_beta else services)
-            }
-        return self._parts
+        services = self.alpha_spec.get("services") or {}
+        components = {component["name"]: component for component in self.spec.get("components") or ()}
+        names = components if self.reads_beta else services
+        return {name: Part(self, name, services.get(name) or {}, components.get(name)) for name in names}
 
     @property
     def on_grove(self) -> bool:
         if PROVIDER_ANNOTATION in self.annotations and self.release.has("workload-provider-recorded"):
             return self.annotations[PROVIDER_ANNOTATION] == "grove"
         return wants_grove(self.annotations, self.operator)
+
+
+def _has_pathless_mount(spec: Json) -> bool:
+    return any(
+        not mount["mountPath"]
+        for component in spec.get("components") or ()
+        for container in dig(component, "podTemplate", "spec", "containers") or ()
+        for mount in container.get("volumeMounts", ())
+    )
 
 
 class Span(NamedTuple):
@@ -122,3 +131,7 @@ class Check:
     span: Span = Span()  # noqa: RUF009
     ratchet: Callable[[Any], object] | None = None
     """An update is let off while this is as it was."""
+
+
+Group = tuple[Callable[[Part], object], tuple[Check, ...]]
+"""Checks, behind the trait without which none of them can fail."""
