@@ -24,6 +24,7 @@ _RESERVED = {
     )
     for key in keys.split()
 }
+_PER_CONTAINER = (f"{_SNAPSHOT}restore-status.", f"{_SNAPSHOT}restore-container-id.")
 
 
 def check_checkpoint(name: str, component: Json, operator: Operator) -> None:
@@ -73,9 +74,15 @@ def identity_labels(component: Json, release: Release) -> Strings:
 
 
 def without_reserved(metadata: Strings, release: Release) -> Strings:
-    if _RESERVED.keys().isdisjoint(metadata):
+    keys = "".join(metadata)
+    if _SNAPSHOT not in keys and _CANDIDATE not in keys:
         return metadata
-    return {key: value for key, value in metadata.items() if not (key in _RESERVED and release.has(_RESERVED[key]))}
+    return {key: value for key, value in metadata.items() if not _is_reserved(key, release)}
+
+
+def _is_reserved(key: str, release: Release) -> bool:
+    change = "snapshot-storage-annotations-reserved" if key.startswith(_PER_CONTAINER) else _RESERVED.get(key)
+    return change is not None and release.has(change)
 
 
 def _checkpoint_of(component: Json, release: Release) -> Json | None:

@@ -37,7 +37,7 @@ _OVERCOMMITTED = frozenset({"cpu", "memory", "ephemeral-storage"})
 _PROFILES = ("Localhost", "RuntimeDefault", "Unconfined")
 
 
-def container_errors(container: Json, path: str, pod: Json, volumes: set[str]) -> Errors:
+def container_errors(container: Json, path: str, pod: Json, volumes: dict[str, Json]) -> Errors:
     yield from required(container, path, "name", "image")
     yield from well_formed(container, path, "name", is_dns_label)
     yield from one_of(container, path, "imagePullPolicy", ("Always", "IfNotPresent", "Never"))
@@ -138,7 +138,7 @@ def _env_source_errors(variable: Json, path: str) -> Errors:
             yield from well_formed(reference, f"{path}.{kind}", "key", lambda key: bool(_FILE_KEY.fullmatch(key)))
 
 
-def _mount_errors(container: Json, path: str, volumes: set[str]) -> Errors:
+def _mount_errors(container: Json, path: str, volumes: dict[str, Json]) -> Errors:
     mounts = container.get("volumeMounts") or ()
     yield from unique([mount["mountPath"] for mount in mounts], f"{path}.volumeMounts", "mountPath")
     for mount, at in each(container, path, "volumeMounts"):
@@ -149,8 +149,8 @@ def _mount_errors(container: Json, path: str, volumes: set[str]) -> Errors:
             yield from _mount_option_errors(mount, at, container)
     for device, at in each(container, path, "volumeDevices"):
         yield from required(device, at, "devicePath")
-        if device["name"] not in volumes:
-            yield f'{at}.name: Not found: "{device["name"]}"'
+        if not volumes.get(device["name"], {}).keys() & {"persistentVolumeClaim", "ephemeral"}:
+            yield f'{at}.name: Invalid value: "{device["name"]}": must name a volume that is a claim'
         if any(mount["name"] == device["name"] or mount["mountPath"] == device["devicePath"] for mount in mounts):
             yield f"{at}: Invalid value: must not already exist in volumeMounts"
 

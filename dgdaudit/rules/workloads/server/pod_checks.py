@@ -50,11 +50,11 @@ def template_errors(template: Json, path: str) -> Errors:
             yield from one_of(pod, path, key, _CHOICES[key])
         elif key in ("activeDeadlineSeconds", "ephemeralContainers"):
             yield f"{path}.{key}: Forbidden: not allowed in the template of a Deployment"
-    volumes = [volume["name"] for volume in pod.get("volumes") or ()]
-    yield from unique(volumes, f"{path}.volumes", "name")
+    volumes = pod.get("volumes") or ()
+    yield from unique([volume["name"] for volume in volumes], f"{path}.volumes", "name")
     for volume, at in each(pod, path, "volumes"):
         yield from volume_errors(volume, at)
-    yield from _containers_errors(pod, path, set(volumes))
+    yield from _containers_errors(pod, path, {volume["name"]: volume for volume in volumes})
     yield from security_errors(pod["securityContext"], f"{path}.securityContext")
     yield from scheduling_errors(pod, path)
     yield from _host_errors(pod, path)
@@ -68,7 +68,7 @@ def template_errors(template: Json, path: str) -> Errors:
             yield from well_formed(claim, at, key, is_dns_label if key == "name" else is_dns_subdomain)
 
 
-def _containers_errors(pod: Json, path: str, volumes: set[str]) -> Errors:
+def _containers_errors(pod: Json, path: str, volumes: dict[str, Json]) -> Errors:
     containers, starters = each(pod, path, "containers"), each(pod, path, "initContainers")
     names = set()
     for container, at in (*containers, *starters):
