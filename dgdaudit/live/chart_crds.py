@@ -5,6 +5,8 @@ from pathlib import Path
 import orjson
 
 from dgdaudit.live.archives import MIB, TooLarge, cached_bytes, sha256
+from dgdaudit.live.charts import Chart
+from dgdaudit.live.rendering import Rendering
 from dgdaudit.manifests.documents import read_documents
 from dgdaudit.model.errors import FileError
 from dgdaudit.model.objects import Json, dig
@@ -15,6 +17,13 @@ MAX_FILE = 32 * MIB
 def read_crds(folder: Path) -> list[Json]:
     files = sorted(path for path in folder.rglob("*") if path.suffix in (".yaml", ".yml", ".json") and path.is_file())
     return [crd for file in files for crd in _read(file)]
+
+
+def shipped_crds(chart: Chart, rendering: Rendering) -> list[Json]:
+    """What `helm install` creates: templated CRDs, and the crds/ of the chart and its enabled subcharts."""
+    subcharts = [chart.folder / "charts" / each.chart for each in chart.dependencies if each.name in rendering.enabled]
+    filed = [crd for folder in (chart.folder, *subcharts) for crd in read_crds(folder / "crds")]
+    return [*filed, *(obj for obj in rendering.objects if obj["kind"] == "CustomResourceDefinition")]
 
 
 def _read(file: Path) -> list[Json]:

@@ -42,7 +42,14 @@ class OperatorImage:
 
 
 def default_image(version: str) -> str:
-    return f"{os.environ.get('DGDAUDIT_IMAGE_REPOSITORY') or REPOSITORY}:{version}"
+    return mirrored(f"{REPOSITORY}:{version}")
+
+
+def mirrored(reference: str) -> str:
+    mirror = os.environ.get("DGDAUDIT_IMAGE_REPOSITORY")
+    return (
+        mirror + reference.removeprefix(REPOSITORY) if mirror and reference.startswith(f"{REPOSITORY}:") else reference
+    )
 
 
 def pull_operator(reference: str, *, offline: bool = False, to_run: bool = True) -> OperatorImage:

@@ -1,0 +1,1 @@
+"""Two rendered charts in, findings out. Runs nothing."""
