@@ -1,4 +1,4 @@
-"""The embedded control plane: real etcd, kube-apiserver and kube-controller-manager, on loopback, in a private folder."""
+"""The embedded control plane: real etcd, kube-apiserver and kube-controller-manager, on loopback."""
 
 import json
 import re
@@ -50,6 +50,8 @@ class ControlPlane(Cluster):
     def kubeconfig_for(self, user: str | None, group: str = "system:authenticated") -> Path:
         """Credentials of any user, who may do what RBAC grants. None is the administrator."""
         credentials = {"token": self._token}
+        if user and group != "system:masters":
+            self._wait(self._is_ready)
         if user:
             folder = Path(tempfile.mkdtemp(prefix="user-", dir=self.folder))
             self.authority.issue_client(folder, user, group)
@@ -117,18 +119,19 @@ class ControlPlane(Cluster):
         flags += ["--audit-policy-file=audit-policy", "--audit-log-path=audit.log"] if audit_log else []
         self.spawn("kube-apiserver", [server, *_SERVER_FLAGS, *flags], GO_TUNING)
         self.kube = Kube.connect(self.kubeconfig, direct=True)
-        self._wait(self._is_ready)
+        # These two take a second longer than the rest, and an administrator needs neither.
+        self._wait(lambda: self._is_ready("rbac/bootstrap-roles", "scheduling/bootstrap-system-priority-classes"))
 
-    def _is_ready(self) -> bool:
+    def _is_ready(self, *excluded: str) -> bool:
         with suppress(ApiError):
-            return bool(self.kube.text("/readyz"))
+            return bool(self.kube.text("/readyz", exclude=[f"poststarthook/{hook}" for hook in excluded]))
         return False
 
     def _wait(self, condition: Callable[[], bool]) -> None:
         def checked() -> bool:
-            for name, process in self.processes.items():
-                if ending := process.ended():
-                    raise UserError(f"{name} {ending}:\n{tail(process.log.text())}")
+            for name in self.processes.keys() & {"etcd", "kube-apiserver"}:
+                if ending := self.processes[name].ended():
+                    raise UserError(f"{name} {ending}:\n{tail(self.processes[name].log.text())}")
             return condition()
 
         if not wait_until(checked, START_SECONDS):

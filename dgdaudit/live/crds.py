@@ -12,21 +12,23 @@ from dgdaudit.live.processes import wait_until
 from dgdaudit.model.objects import Json, dig
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _DIGEST = "dgdaudit/digest"
 _NESTED = ("items", "additionalProperties")
 
 
 def install_crds(kube: Kube, crds: Iterable[Json]) -> None:
     """Returns once discovery shows every one, since an operator looks only once, when it starts."""
-    wanted = [_prepared(crd) for crd in crds]
+    wanted = sorted(map(_prepared, crds), key=lambda crd: -len(orjson.dumps(crd)))
     installed = {crd["metadata"]["name"]: crd["metadata"] for crd in kube.metadata(CRDS)}
 
     def install(crd: Json) -> None:
         metadata = crd["metadata"]
-        if (old := installed.get(metadata["name"])) is None:
-            kube.create(crd, fieldValidation="Ignore")
-        elif dig(old, "annotations", _DIGEST) != metadata["annotations"][_DIGEST]:
-            kube.update(f"{CRDS}/{metadata['name']}", lambda stored: {**crd, "metadata": stored["metadata"] | metadata})
+        if metadata["name"] not in installed:
+            _establish(kube, crd)
+        elif dig(installed[metadata["name"]], "annotations", _DIGEST) == metadata["annotations"][_DIGEST]:
+            return
+        kube.update(f"{CRDS}/{metadata['name']}", lambda stored: {**crd, "metadata": stored["metadata"] | metadata})
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(install, wanted))
@@ -43,15 +45,22 @@ def install_crds(kube: Kube, crds: Iterable[Json]) -> None:
 
     if not wait_until(all_served, 60):
         raise ApiError(504, "Timeout", f"never served: {', '.join(sorted('/'.join(name) for name in missing))}")
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda crd: _backdate(kube, crd), (c for c in wanted if c["metadata"]["name"] not in installed)))
 
 
-def _backdate(kube: Kube, crd: Json) -> None:
-    """For five seconds after a CRD is established, the server holds each create for two, for the sake of its peers."""
-    long_ago = {"status": "True", "reason": "Installed", "lastTransitionTime": "2020-01-01T00:00:00Z"}
-    conditions = [{"type": kind, **long_ago} for kind in ("NamesAccepted", "Established")]
-    kube.patch(f"{CRDS}/{crd['metadata']['name']}/status", {"status": {"conditions": conditions}})
+def _establish(kube: Kube, crd: Json) -> None:
+    """Takes a CRD through its status changes while it is empty and not yet served, since each rewrites all of it."""
+    spec = with_schemas(crd, lambda _: ANYTHING)["spec"]
+    spec["versions"] = [
+        {key: version[key] for key in ("name", "storage", "schema")} | {"served": False} for version in spec["versions"]
+    ]
+    annotations = {name: value for name, value in crd["metadata"]["annotations"].items() if name != _DIGEST}
+    created = kube.create({**crd, "metadata": {**crd["metadata"], "annotations": annotations}, "spec": spec})
+    # Long ago, since for five seconds after that moment the server holds each create for two.
+    since = {"status": "True", "reason": "NoConflicts", "message": "no conflicts found"}
+    since["lastTransitionTime"] = "2020-01-01T00:00:00Z"
+    conditions = [{"type": kind, **since} for kind in ("NamesAccepted", "Established")]
+    status = {"conditions": conditions, "acceptedNames": created["spec"]["names"]}
+    kube.patch(f"{CRDS}/{crd['metadata']['name']}/status", {"status": status})
 
 
 def with_schemas(crd: Json, change: Callable[[Json], Json]) -> Json:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 from dgdaudit.live.capture import read_all, served
@@ -42,13 +43,15 @@ def hand_over(
     opening: AbstractContextManager[C],
     resources: Sequence[Json],
     *,
+    owned: Mapping[str, Sequence[Json]] | None = None,
     timeout: float | None = None,
     probes: bool = True,
     progress: Progress = lambda stage, done, total: None,
 ) -> list[Hop]:
     """One hop for each operator. A resource that is refused, fails or is never reconciled is a result, not an error.
 
-    `timeout` is for each operator. Without `probes` no dry-run write is sent, so there are no denials and no outage.
+    `owned` is what exported resources owned where they came from. `timeout` is for each operator. Without `probes`
+    no dry-run write is sent, so there are no denials and no outage.
     """
     progress("Preparing the cluster", 0, 0)
     with ThreadPoolExecutor() as pool:
@@ -56,7 +59,8 @@ def hand_over(
         with opening as cluster:
             for prepared in preparing:
                 prepared.result()
-            return _Handoff(subject, cluster, resources, timeout or 120 + 2 * len(resources), probes, progress).run()
+            seconds = timeout or 120 + 2 * len(resources)
+            return _Handoff(subject, cluster, resources, owned or {}, seconds, probes, progress).run()
 
 
 @dataclass
@@ -64,6 +68,7 @@ class _Handoff(Generic[C]):
     subject: Subject[C]
     cluster: C
     resources: Sequence[Json]
+    owned: Mapping[str, Sequence[Json]]
     timeout: float
     probes: bool
     progress: Progress
@@ -90,12 +95,11 @@ class _Handoff(Generic[C]):
         name, subject = operator.name, self.subject
         self.progress(f"Starting {name}", 0, 0)
         outage = self._replace(previous, operator)
+        if previous is None:
+            creating = partial(self._count, "Creating")
+            self.rejected = submit_all(operator, self.cluster, self.resources, self.owned, creating)
+        keys = {key_of(resource) for resource in self.resources} - self.rejected.keys()
         with self.cluster.attended():
-            if previous is None:
-                self.rejected = submit_all(
-                    operator, self.cluster, self.resources, lambda done: self._count("Creating", done)
-                )
-            keys = {key_of(resource) for resource in self.resources} - self.rejected.keys()
             settled = Settling(subject, operator, self.cluster, keys).run(
                 self.timeout, lambda done: self._count(f"Reconciling under {name}", done + len(self.rejected))
             )

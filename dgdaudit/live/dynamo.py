@@ -13,12 +13,10 @@ from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, dig
 C = TypeVar("C", bound=Cluster)
 GROUP = "nvidia.com"
 
-_WITHOUT_GROVE = {
-    r"componentKind: Unsupported value": (
-        "Up to 1.3 the operator cannot write a DGD's status unless Grove's controller runs "
-        "(componentKind: Unsupported value). None ran, so that error was passed over."
-    )
-}
+_WITHOUT_GROVE = (
+    "Where Grove's controller does not run, the operator up to 1.3 writes a status that its own CRD refuses "
+    "(componentKind: Unsupported value). None ran, so that error was passed over."
+)
 _WRONG_IDENTITY = (
     r"may only be materialized by the Dynamo operator",
     r'is forbidden: User "[^"]*" cannot',
@@ -34,7 +32,8 @@ def dynamo_subject(operators: Sequence[Operator[C]], pull_secrets: Sequence[Pull
         surroundings=partial(stand_ins, pull_secrets=pull_secrets),
         failure=_failure,
         rolling=lambda dgd: dig(dgd, "status", "rollingUpdate", "phase") in ("Pending", "InProgress"),
-        passed_over=_WITHOUT_GROVE,
+        passed_over={'componentKind: Unsupported value: ""': _WITHOUT_GROVE},
+        remarks=lambda dgd: [_WITHOUT_GROVE] if "" in _texts_under(dgd.get("status"), "componentKind") else [],
         inconclusive=_WRONG_IDENTITY,
         reconciled_kinds=frozenset({DCD_KIND}),
         scaled=_scaled,
@@ -89,7 +88,7 @@ def _failure(dgd: Json) -> str | None:
 
 
 def _scaled(dgd: Json) -> Json:
-    """Scales every component but those that a scaling adapter owns and the EPP, which admit no such edit in any release."""
+    """Leaves out the EPP and what a scaling adapter owns, which no release lets a user scale."""
 
     def scaled(component: Json) -> Json:
         adapter = component.get("scalingAdapter")

@@ -1,7 +1,7 @@
 """The one door to a Kubernetes API server: raw JSON in and out, and errors of our own.
 
-The `kubernetes` package supplies kubeconfigs, credentials and TLS. Its typed APIs are left alone, since they take over a
-second to import and drop the fields that they do not know.
+The `kubernetes` package supplies kubeconfigs, credentials and TLS. Its typed APIs are left alone, since they take over
+a second to import and drop the fields that they do not know.
 """
 
 import os
@@ -93,7 +93,9 @@ class Kube:
             loader = config.kube_config.KubeConfigLoader(merged, context, config_base_path=None)
             loader.load_and_set(configuration)
         except (config.ConfigException, yaml.YAMLError, OSError) as error:
-            raise UserError(f"cannot use the kubeconfig: {error}") from None
+            raise UserError(f"cannot use the kubeconfig: {str(error).splitlines()[0]}") from None
+        except (TypeError, KeyError, AttributeError):
+            raise UserError(f"{files} does not have the shape of a kubeconfig") from None
         if direct:
             configuration.proxy = None
         chosen = loader.current_context
@@ -107,7 +109,7 @@ class Kube:
             return self.get(path)
         return None
 
-    def text(self, path: str, **query: str) -> str:
+    def text(self, path: str, **query: str | list[str]) -> str:
         return self._send("GET", path, query, headers={"Accept": "*/*"}).data.decode(errors="replace")
 
     def items(self, path: str, **query: str) -> list[Json]:
@@ -197,7 +199,7 @@ class Kube:
             except ApiError as error:
                 if error.status != 410 or "continue" not in position:
                     raise
-                # The pages so far belong to a moment that the server has forgotten: take one whole list, as kubectl does.
+                # The pages so far belong to a moment that the server has forgotten, so take one whole list.
                 found, position = [], {}
                 continue
             typed = {"apiVersion": page["apiVersion"], "kind": page["kind"].removesuffix("List")}
@@ -225,7 +227,7 @@ class Kube:
         self,
         method: str,
         path: str,
-        query: dict[str, str],
+        query: Json,
         body: Json | None = None,
         headers: Json | None = None,
         stream: bool = False,
@@ -239,7 +241,7 @@ class Kube:
             with self._reaching():
                 response = self._pool.request(
                     method,
-                    f"{self.server}{path}?{urlencode(query)}",
+                    f"{self.server}{path}?{urlencode(query, doseq=True)}",
                     body=None if body is None else orjson.dumps(body),
                     headers=plain | self._authorization() | (headers or {}),
                     timeout=_TIMEOUT,

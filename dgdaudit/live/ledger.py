@@ -64,7 +64,7 @@ class Ledger:
         streak = self._streaks.get((kind, key))
         if streak is None or _sort(streak.last) == "conflict":
             return None
-        if _sort(streak.last) == "done" or (streak.last.error or "").startswith("terminal error"):
+        if _sort(streak.last) == "done" or streak.last.final:
             return streak.last
         persistent = streak.count >= PERSISTENT_ATTEMPTS and streak.ended - streak.began >= PERSISTENT_SECONDS
         return streak.last if persistent or self._is_idle(kind, UNRETRIED_SECONDS) else None
@@ -75,7 +75,7 @@ class Ledger:
     def is_drained(self, quiet: float) -> bool:
         """Whether each controller has dealt with all that it had queued at the last mark.
 
-        One that retries for ever is never idle. But a retry joins the back of the queue, so a third visit shows a full lap.
+        One that retries for ever is never idle. But a retry joins the back of the queue, so three visits show a lap.
         """
         return all(
             self._is_idle(kind, quiet) or max(self._since_mark[kind].values(), default=0) >= 3 for kind in self._active

@@ -8,14 +8,15 @@ from pathlib import Path
 from dgdaudit.live.control_plane import GO_TUNING, START_SECONDS, ControlPlane
 from dgdaudit.live.processes import Process, wait_until
 from dgdaudit.live.reconciles import Reconcile
+from dgdaudit.live.restoring import restore
 from dgdaudit.live.subject import Operator, OperatorFault
 from dgdaudit.live.webhooks import RESTORER
 from dgdaudit.model.objects import Json
 
-STOP_SECONDS = 5
-
 
 class LocalOperator(Operator[ControlPlane]):
+    grace = 5
+    """The seconds between SIGTERM and SIGKILL."""
     _process: Process | None = None
 
     @abstractmethod
@@ -41,10 +42,10 @@ class LocalOperator(Operator[ControlPlane]):
 
     def stop(self) -> None:
         if self._process:
-            self._process.stop(STOP_SECONDS)
+            self._process.stop(self.grace)
 
-    def submit(self, cluster: ControlPlane, resource: Json, exported: bool) -> Json:
-        return (cluster.kube_for(RESTORER) if exported else cluster.kube).create(resource)
+    def submit(self, cluster: ControlPlane, resource: Json, exported: bool, owned: Sequence[Json] = ()) -> Json:
+        return restore(cluster.kube_for(RESTORER), resource, owned) if exported else cluster.kube.create(resource)
 
     def reconciles(self) -> Iterable[Reconcile]:
         return self.read_proof(self._check_running().log.new_lines())

@@ -1,4 +1,4 @@
-"""No kubelet runs on the embedded control plane, so workloads are declared ready, and an operator can finish a rollout."""
+"""No kubelet runs on the embedded control plane, so workloads are declared ready, for a rollout to finish."""
 
 import threading
 from collections.abc import Callable, Iterator

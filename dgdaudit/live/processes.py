@@ -11,8 +11,8 @@ from pathlib import Path
 from dgdaudit.live.logs import LogFile
 
 # A watcher beside the program reads a pipe whose other end only we hold. The kernel closes that end even on SIGKILL,
-# and the watcher then kills its process group. Unlike a parent-death signal, this reaches grandchildren, works on macOS,
-# and does not fire when the thread that started the program ends.
+# and the watcher then kills its process group. Unlike a parent-death signal, this reaches grandchildren, works on
+# macOS, and does not fire when the thread that started the program ends.
 _TETHERED = 'exec 3<&0 </dev/null; (read -r _ <&3 || kill -s KILL 0) & exec "$@" 3<&-'
 
 
@@ -69,7 +69,7 @@ def swept_if_killed(folder: Path) -> Iterator[None]:
 
 
 def free_port() -> int:
-    """A loopback port, left in TIME_WAIT: a server can bind it, but the kernel hands it to no other run for a minute."""
+    """A loopback port in TIME_WAIT: a server can bind it, but the kernel offers it to no other run for a minute."""
     with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()):
         server.accept()[0].close()
         return int(server.getsockname()[1])

@@ -18,6 +18,8 @@ class Reconcile:
     """`namespace/name`."""
     finished: bool = True
     error: str | None = None
+    final: bool = False
+    """Its error will not be tried again."""
     again: bool = False
     """It asked to be run again at once, so it has more to do."""
     unsupported: str | None = None
@@ -31,12 +33,15 @@ def controller_runtime_reconciles(lines: Iterable[str]) -> Iterator[Reconcile]:
         try:
             entry = orjson.loads(line)
             kind, message = entry["controllerKind"], entry["msg"]
-            key = f"{entry.get('namespace', '')}/{entry['name']}"
+            key = f"{entry['namespace']}/{entry['name']}"
         except (ValueError, KeyError):
+            continue
+        if not entry["namespace"]:
             continue
         if message == "Reconciling":
             yield Reconcile(kind, key, finished=False)
         elif message == "Reconciler error":
-            yield Reconcile(kind, key, error=str(entry.get("error")))
+            error = str(entry.get("error"))
+            yield Reconcile(kind, key, error=error, final=error.startswith("terminal error"))
         elif message.startswith(("Reconcile successful", "Reconcile done")):
             yield Reconcile(kind, key, again=bool(_SOON.fullmatch(message)))

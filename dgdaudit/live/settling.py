@@ -73,11 +73,12 @@ class Settling:
         self._ledger.mark()
         # The slower the capture, the longer the operator's own watches may lag.
         quiet = self._subject.quiet + min(time.monotonic() - began, 2)
-        time.sleep(max(0, began + quiet - time.monotonic()))
 
         def drained() -> bool:
             self._listen()
-            return self._ledger.is_drained(quiet)
+            return self._ledger.is_drained(quiet) and (
+                self._ledger.entries > entries or time.monotonic() > began + quiet
+            )
 
         was_drained = wait_until(drained, deadline - time.monotonic())
         if self._ledger.entries == entries and was_drained:
@@ -109,6 +110,7 @@ class Settling:
 
     def _result(self, timeout: float) -> Settled:
         notes = [self._subject.passed_over[pattern] for pattern in sorted(self._ledger.passed_over)]
+        notes += {note for stored in self._stored.values() for note in self._subject.remarks(stored.resource)}
         if unfinished := self._rolling_out():
             notes.append(f"Under {self._operator.name}, the rollout of {', '.join(sorted(unfinished))} did not end.")
         log = tail(self._operator.log())

@@ -17,6 +17,10 @@ class OperatorFault(Exception):
     """An operator could not be installed or started, or has stopped. Nothing is known of what it would have done."""
 
 
+class CannotTell(Exception):
+    """A simulated operator does not know what the real one would make of a resource."""
+
+
 @dataclass
 class Cluster:
     kube: Kube
@@ -70,8 +74,8 @@ class Operator(ABC, Generic[C]):
     def stop(self) -> None:
         """Makes way for the next one. Also called when `start` failed."""
 
-    def submit(self, cluster: C, resource: Json, exported: bool) -> Json:
-        """Creates a resource, or raises ApiError. An exported one was admitted long ago and should be stored as it is."""
+    def submit(self, cluster: C, resource: Json, exported: bool, owned: Sequence[Json] = ()) -> Json:
+        """Creates a resource, or raises ApiError. An exported one should be stored as it is, with what it `owned`."""
         return cluster.kube.create(resource)
 
     @abstractmethod
@@ -96,6 +100,8 @@ class Subject(Generic[C]):
     """Whether its status says that the operator is in the middle of a rollout."""
     passed_over: Mapping[str, str] = field(default_factory=dict)
     """Patterns of reconcile errors that come only from this setting, each with the sentence that says so."""
+    remarks: Callable[[Json], Iterable[str]] = lambda resource: ()
+    """Sentences for the report that a stored resource calls for."""
     inconclusive: Sequence[str] = ()
     """Patterns of reconcile errors that show a fault in how the operator was run, and say nothing of the upgrade."""
     reconciled_kinds: frozenset[str] = frozenset()

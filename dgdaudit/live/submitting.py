@@ -1,12 +1,12 @@
 """Creates the resources under the first operator, each with what it needs around it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from dgdaudit.live.kube import ApiError, tolerating
-from dgdaudit.live.subject import Cluster, Operator, Subject
-from dgdaudit.model.objects import Json, annotations_of, key_of, reference_to
+from dgdaudit.live.subject import CannotTell, Cluster, Operator, Subject
+from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, key_of, reference_to
 from dgdaudit.model.snapshot import Snapshot
 
 # An owner that exists only in the user's own cluster would have the garbage collector delete the resource.
@@ -15,7 +15,7 @@ _BINDING = ("ownerReferences", "finalizers", "deletionTimestamp", "deletionGrace
 
 def is_exported(resource: Json) -> bool:
     """Whether an API server has stored it before."""
-    return any(resource["metadata"].get(name) for name in ("uid", "resourceVersion", "creationTimestamp"))
+    return "uid" in resource["metadata"] or any(name in annotations_of(resource) for name in HASH_ANNOTATIONS.values())
 
 
 def as_manifest(resource: Json) -> Json:
@@ -53,19 +53,23 @@ def submit_all(
     operator: Operator[Any],
     cluster: Cluster,
     resources: Sequence[Json],
+    owned: Mapping[str, Sequence[Json]],
     progress: Callable[[int], None],
 ) -> dict[str, Snapshot]:
     """Returns what became of those that could not be stored as they were given."""
 
     def submit(resource: Json) -> Snapshot | None:
+        exported = is_exported(resource) or key_of(resource) in owned
         try:
-            created = operator.submit(cluster, as_manifest(resource), is_exported(resource))
+            created = operator.submit(cluster, as_manifest(resource), exported, owned.get(key_of(resource), ()))
+        except CannotTell as reason:
+            return Snapshot(operator.name, unsupported=str(reason))
         except ApiError as error:
             if error.is_refusal or error.status == 404:
                 return Snapshot(operator.name, refused=str(error))
             return Snapshot(operator.name, unsupported=f"it could not be created: {error}")
         cluster.made.append(created)
-        if is_exported(resource) and (altered := _altered_annotations(resource, created)):
+        if exported and not cluster.private and (altered := _altered_annotations(resource, created)):
             why = f"admission changed {', '.join(altered)} of this exported object; the embedded control plane keeps it"
             return Snapshot(operator.name, unsupported=why)
         return None

@@ -1,0 +1,195 @@
+"""What a handoff is going to run: a subject and a cluster, once for each provider."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from dgdaudit.catalog.releases import catalog
+from dgdaudit.cli.config import Config
+from dgdaudit.cli.handoff_operators import EmbeddedOperators, Wanted, names_between, release_name
+from dgdaudit.cli.handoff_options import OperatorChoice
+from dgdaudit.cli.request import both_ends, sides_of
+from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Scenario, Sides
+from dgdaudit.live.control_plane import control_plane
+from dgdaudit.live.dynamo import dynamo_subject
+from dgdaudit.live.kube import Kube
+from dgdaudit.live.subject import Subject
+from dgdaudit.live.subject_file import Side, read_subject
+from dgdaudit.live.tilt import Tilt, read_tilt
+from dgdaudit.manifests.reader import Inputs, read_inputs
+from dgdaudit.manifests.values import merge_values
+from dgdaudit.model.errors import UserError
+from dgdaudit.model.inputs import Installation, Provider
+from dgdaudit.rules.settings import provider_from_values
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    kind: bool = False
+    context: str | None = None
+    any_cluster: bool = False
+    keep: bool = False
+    offline: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind and self.context is not None:
+            raise UserError("give either --kind or --context")
+
+    @property
+    def is_embedded(self) -> bool:
+        return not self.kind and self.context is None
+
+    def open(self) -> AbstractContextManager[Any]:
+        if self.is_embedded:
+            return control_plane(offline=self.offline, keep=self.keep)
+        from dgdaudit.live.in_cluster import existing_cluster
+        from dgdaudit.live.kind import kind_cluster
+
+        if self.context is None:
+            return kind_cluster(keep=self.keep, offline=self.offline)
+        return existing_cluster(self.context, any_cluster=self.any_cluster, keep=self.keep)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    provider: str
+    subject: Subject[Any]
+    scenario: Scenario | None = None
+    """The same upgrade for the rules, where they know every release."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    runs: Sequence[Run]
+    sides: Sides | None = None
+    """None for another operator than Dynamo."""
+    before_old: int = 0
+    """How many operators run only to give the resources their history."""
+    fallbacks: dict[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+
+def subject_plan(
+    file: Path, paths: Sequence[Path], namespace: str | None, ends: tuple[Wanted, Wanted], place: Place
+) -> tuple[Plan, Inputs]:
+    if not place.is_embedded or any(end.image or end.chart for end in ends):
+        raise UserError(
+            "--subject runs a command on the embedded control plane, so it takes no cluster, image or chart"
+        )
+    if not paths:
+        raise UserError("--subject needs a PATH, with the resources to hand over")
+    subject = read_subject(file, *(Side(end.name, end.manager, end.source) for end in ends))
+    inputs = read_inputs(paths, namespace, subject.kind)
+    inputs.require_manifests()
+    inputs.require_distinct()
+    return Plan([Run("", subject)]), inputs
+
+
+def dynamo_plan(
+    config: Config,
+    inputs: Inputs,
+    ends: tuple[Wanted, Wanted],
+    choice: OperatorChoice,
+    place: Place,
+    *,
+    direct: bool = False,
+    tilt_folder: Path | None = None,
+) -> Plan:
+    """`ends` are named by `config`."""
+    tilt = read_tilt(tilt_folder) if tilt_folder else None
+    config = replace(config, new=config.new or "tilt") if tilt else config
+    old, new = (replace(end, name=release_name(name)) for end, name in zip(ends, both_ends(config), strict=True))
+    new = _tilted(new, tilt, place) if tilt else new
+    history = _history(config.origin, old.name)
+    way = [*history, old, *map(Wanted, names_between(old.name, new.name, direct)), new]
+    releases = [release for wanted in way[len(history) :] if (release := catalog().find(wanted.name))]
+    predictable = len(releases) == len(way) - len(history) and not tilt
+    if old.name == new.name and (old.is_named or new.is_named):
+        way[-1], predictable = _as_candidate(new), False
+
+    sides = sides_of(config, inputs.pull_secrets, recorded=any(release.reference for release in releases))
+    sides = _with_tilt(sides, tilt, config.provider) if tilt else sides
+    if place.context and not sides.provider_known:
+        sides = replace(sides.under(_provider_in(place.context)), provider_known=True)
+    embedded = EmbeddedOperators(choice, place.offline)
+    build = partial(_embedded, embedded) if place.is_embedded else partial(_with_helm, choice, place, inputs)
+    origin = catalog().find(config.origin or "")
+    runs = []
+    for under in [sides] if sides.provider_known else map(sides.under, BOTH_PROVIDERS):
+        installations = [under.old if position <= len(history) else under.new for position in range(len(way))]
+        scenario = Scenario(tuple(releases), replace(under, provider_known=True), origin) if predictable else None
+        runs.append(Run(under.old.provider.value, build(way, installations), scenario))
+    notices = (
+        [f"tilt-settings.yaml: {name} is not a setting that dgdaudit knows." for name in tilt.unknown_settings]
+        if tilt
+        else []
+    )
+    return Plan(runs, sides, len(history), embedded.fallbacks, tuple(notices))
+
+
+def _history(origin: str | None, old: str) -> list[Wanted]:
+    first = release_name(origin) if origin else old
+    return [] if first == old else [Wanted(name) for name in (first, *names_between(first, old, direct=False))]
+
+
+def _as_candidate(wanted: Wanted) -> Wanted:
+    """Two builds of one version need two names."""
+    if not wanted.is_named:
+        raise UserError(f"both sides are {wanted.name}, so the build that you give belongs on the --to side")
+    chart = wanted.chart or (None if wanted.source else wanted.published("chart"))
+    return replace(wanted, name=f"{wanted.name}+candidate", started_as=wanted.version, chart=chart)
+
+
+def _embedded(
+    operators: EmbeddedOperators, way: Sequence[Wanted], installations: Sequence[Installation]
+) -> Subject[Any]:
+    return dynamo_subject(operators.along(way, installations), installations[0].pull_secrets)
+
+
+def _with_helm(
+    choice: OperatorChoice, place: Place, inputs: Inputs, way: Sequence[Wanted], installations: Sequence[Installation]
+) -> Subject[Any]:
+    from dgdaudit.live.helm_release import HelmRelease, operator_namespace
+
+    if choice is OperatorChoice.RULES or any(wanted.manager for wanted in way):
+        raise UserError(
+            "--kind and --context run images; a manager binary and the rules need the embedded control plane"
+        )
+    namespace = operator_namespace([manifest.body for manifest in inputs.manifests], installations[0].helm_namespace)
+    releases = [
+        HelmRelease(wanted.name, wanted.load_chart(place.offline), installation, wanted.image, namespace, place.offline)
+        for wanted, installation in zip(way, installations, strict=True)
+    ]
+    # Its log comes through a kubelet, and so later.
+    return replace(dynamo_subject(releases, installations[0].pull_secrets), quiet=1.5)
+
+
+def _provider_in(context: str) -> Provider:
+    groups = {resource.group for resource in Kube.connect(None, context).resources()}
+    return Provider.GROVE if "grove.io" in groups else Provider.LWS
+
+
+def _tilted(new: Wanted, tilt: Tilt, place: Place) -> Wanted:
+    if new.manager or new.source or new.chart:
+        raise UserError("--tilt gives the new operator, so it takes no --to-manager, --to-source or --to-chart")
+    if place.context is not None:
+        tilt.check_context(place.context)
+    if not place.is_embedded and not new.image:
+        raise UserError("in a cluster, --tilt needs the image that Tilt built: give --to-image")
+    return replace(
+        new, manager=None if new.image else tilt.manager, source=tilt.source, started_as=tilt.operator_version
+    )
+
+
+def _with_tilt(sides: Sides, tilt: Tilt, provider: Provider | None) -> Sides:
+    """Its settings hold on both sides, so that only the working tree makes a difference."""
+
+    def tilted(side: Installation) -> Installation:
+        values = merge_values(tilt.values, side.values)
+        chosen = provider or provider_from_values(values) or Provider.LWS
+        return replace(side, provider=chosen, values=values, helm_namespace=tilt.namespace)
+
+    return replace(sides, old=tilted(sides.old), new=tilted(sides.new), provider_known=True)

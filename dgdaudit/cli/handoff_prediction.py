@@ -1,0 +1,86 @@
+"""What the rules add to a handoff: the causes, what no embedded server refuses, and a check on themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dgdaudit.audit import rules
+from dgdaudit.audit.compare import SNAPSHOT_RULES, compare
+from dgdaudit.audit.results import Finding, Verdict
+from dgdaudit.forecast.attribution import blamed, identity
+from dgdaudit.forecast.forecaster import Forecaster
+from dgdaudit.forecast.hop import frozen, travel
+from dgdaudit.forecast.scenario import Route, Scenario
+from dgdaudit.forecast.start import start_of
+from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.objects import reference_to
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.hashing import stored_hashes
+
+# A real operator, run with what was given, settles none of these.
+_STANDING = {rule.id for rule in (rules.STEP_REFUSED, rules.RUNTIME_UNSUPPORTED, rules.PULL_SECRETS_UNKNOWN)}
+_MOST_DISAGREEMENTS = 3
+
+
+class Predictor:
+    def __init__(self, scenario: Scenario) -> None:
+        self.route = Route.along(scenario.releases, scenario.sides, scenario.origin)
+        self.forecaster = Forecaster(scenario)
+
+
+class Prediction:
+    """For one DGD. Position 0 is the old release, and each later one a takeover."""
+
+    def __init__(self, predictor: Predictor, manifest: Manifest) -> None:
+        self._route = predictor.route
+        start, from_earlier_release = start_of(manifest, self._route)
+        self._refused = bool(start.refused or from_earlier_release)
+        self._snapshots = [start, *(hop.after for hop in travel(manifest.body, start, self._route, explain=False))]
+        self._upgrades = [upgrade for upgrade in predictor.forecaster.result(manifest).upgrades if not upgrade.direct]
+
+    def with_orphans(self, position: int, real: Snapshot) -> Snapshot:
+        """Nothing on a server shows that an operator has stopped maintaining an object."""
+        abandoned = set(map(reference_to, self._snapshots[position].orphans))
+        orphans = tuple(obj for obj in real.objects if reference_to(obj) in abandoned)
+        objects = tuple(obj for obj in real.objects if reference_to(obj) not in abandoned)
+        # Only where the real operator did make the successors that the rules expect.
+        succeeded = set(map(reference_to, self._snapshots[position].objects)) <= set(map(reference_to, objects))
+        return replace(real, objects=objects, orphans=orphans) if orphans and succeeded else real
+
+    def enrich(
+        self, position: int, findings: Sequence[Finding], before: Snapshot, after: Snapshot, simulated: bool
+    ) -> list[Finding]:
+        predicted = self._upgrades[position - 1].findings
+        causes = {identity(finding): finding.changes for finding in predicted}
+        found = list(findings)
+        if before.dgd and after.dgd:
+            found += frozen(before, after, self._route.operators[position].release)
+        found = [blamed(finding, *causes.get(identity(finding), ())) for finding in found]
+        known = set(map(identity, found))
+        for finding in predicted:
+            # A simulation knows no more than `matrix` does, and has no webhook to try a write against.
+            borrowed = simulated and (finding.rule not in SNAPSHOT_RULES or finding.verdict is Verdict.UNKNOWN)
+            if (borrowed or finding.rule in _STANDING) and identity(finding) not in known:
+                found.append(finding)
+        if not simulated and not any(finding.verdict is Verdict.UNKNOWN for finding in predicted):
+            first = list(self._disagreements(0, before)) if position == 1 else []
+            found += (first or list(self._disagreements(position, after)))[:_MOST_DISAGREEMENTS]
+        return found
+
+    def _disagreements(self, position: int, real: Snapshot) -> Iterator[Finding]:
+        predicted = self._snapshots[position]
+        if real.unsupported or predicted.unsupported:
+            return
+        doubt = f"If that build is really {real.release}, this is a bug in dgdaudit."
+        if real.refused and not self._refused:
+            yield rules.RULES_DISAGREE.finding(f"The real operator refuses it, and the rules admit it. {doubt}")
+        elif real.dgd and (not predicted.dgd or bool(real.failed) != bool(predicted.failed)):
+            outcome = "fails where the rules do not" if real.failed else "reconciles it, and the rules do not"
+            yield rules.RULES_DISAGREE.finding(f"The real operator {outcome}. {doubt}")
+        elif real.dgd and predicted.dgd and not real.failed:
+            message = f"The rules predict the first value, and the real operator stores the second. {doubt}"
+            if (expected := stored_hashes(predicted.dgd)) != (hashes := stored_hashes(real.dgd)):
+                yield rules.RULES_DISAGREE.finding(message, path="worker hashes", old=expected, new=hashes)
+            for finding in compare(predicted, real).findings:
+                if finding.verdict in (Verdict.ROLLS, Verdict.BREAKS) and finding.rule != rules.HASH_CHANGED.id:
+                    place = {"component": finding.component, "object": finding.object, "path": finding.path}
+                    yield rules.RULES_DISAGREE.finding(message, old=finding.old, new=finding.new, **place)

@@ -1,0 +1,135 @@
+"""From the hops of a handoff to its report."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from dgdaudit.audit import rules
+from dgdaudit.audit.compare import compare, denials
+from dgdaudit.audit.results import Column, Outage, Report, Result, Upgrade
+from dgdaudit.catalog.releases import catalog
+from dgdaudit.cli.handoff_findings import changes_to_resource, passing_changes, stored_hash_row, workloads
+from dgdaudit.cli.handoff_plan import Plan, Run
+from dgdaudit.cli.handoff_prediction import Prediction, Predictor
+from dgdaudit.forecast.assumptions import about_inputs
+from dgdaudit.live.driver import Hop
+from dgdaudit.live.submitting import is_exported
+from dgdaudit.manifests.reader import Inputs
+from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.rollout import is_rolling
+
+
+@dataclass
+class Evidence:
+    """The hops of every run, judged."""
+
+    plan: Plan
+    inputs: Inputs
+    runs: Sequence[tuple[Run, Sequence[Hop]]]
+    snapshots: dict[tuple[str, str], list[Snapshot]] = field(default_factory=dict)
+    """As they were judged, by resource and provider. `report` fills it."""
+
+    def report(self, with_hash_inputs: bool) -> Report:
+        plan, inputs = self.plan, self.inputs
+        predictors = [Predictor(run.scenario) if run.scenario else None for run, _ in self.runs]
+        operators = self.runs[0][0].subject.operators
+        fallbacks = [f"The rules stand in for the operator {name}: {why}." for name, why in plan.fallbacks.items()]
+        columns = {
+            operator.name: Column(
+                operator.name, _evidence(operator.name) if operator.simulated else "live", None, operator.description
+            )
+            for operator in operators[plan.before_old :]
+        }
+        return Report(
+            "handoff",
+            tuple(columns.values()),
+            tuple(self._result(manifest, predictors, with_hash_inputs) for manifest in inputs.manifests),
+            findings=tuple(rules.NOT_CHECKED.finding(why, remedy=_REAL_OPERATOR) for why in fallbacks),
+            hash_kind="as stored",
+            notices=plan.notices,
+            simulated=any(operator.simulated for operator in operators),
+            assumptions=tuple(dict.fromkeys(self._assumptions())),
+            skipped=tuple(inputs.skipped),
+            unreadable=tuple(inputs.unreadable),
+            other_kinds=dict(inputs.other_kinds),
+            outages=tuple(self._outages()),
+            values=(plan.sides.old.values, plan.sides.new.values) if plan.sides else (),
+        )
+
+    def logs(self) -> dict[str, str]:
+        return {f"{run.provider}-operator-{hop.release}": hop.log for run, hops in self.runs for hop in hops if hop.log}
+
+    def _result(self, manifest: Manifest, predictors: Sequence[Predictor | None], with_hash_inputs: bool) -> Result:
+        upgrades = [
+            upgrade
+            for (run, hops), predictor in zip(self.runs, predictors, strict=True)
+            for upgrade in self._upgrades(manifest, run, hops, Prediction(predictor, manifest) if predictor else None)
+        ]
+        shown, *others = (run.provider for run, _ in self.runs)
+        hashes = stored_hash_row(self.snapshots[manifest.key, shown], with_hash_inputs) if self.plan.sides else {}
+        notes = []
+        for provider in others:
+            theirs = [
+                cell.value or "none" for cell in stored_hash_row(self.snapshots[manifest.key, provider], False).values()
+            ]
+            if theirs != [cell.value or "none" for cell in hashes.values()]:
+                notes.append(f"The hashes shown are those under {shown}. Under {provider}: {', '.join(theirs)}.")
+        return Result(manifest, hashes, tuple(upgrades), tuple(notes))
+
+    def _upgrades(
+        self, manifest: Manifest, run: Run, hops: Sequence[Hop], prediction: Prediction | None
+    ) -> Iterator[Upgrade]:
+        key, hops, operators = manifest.key, hops[self.plan.before_old :], run.subject.operators[self.plan.before_old :]
+        snapshots = [hop.snapshots[key] for hop in hops]
+        if prediction:
+            snapshots = [prediction.with_orphans(position, snapshot) for position, snapshot in enumerate(snapshots)]
+        self.snapshots[key, run.provider] = snapshots
+        for position, (old, new) in enumerate(pairwise(hops), 1):
+            before, after = snapshots[position - 1 : position + 1]
+            comparison, seen = compare(before, after), workloads(key, old, new)
+            findings = [
+                *comparison.findings,
+                *changes_to_resource(key, old, new),
+                *passing_changes(seen, before, after),
+            ]
+            findings += denials(old.denied.get(key, {}), new.denied.get(key, {}))
+            simulated = any(operator.simulated for operator in operators[position - 1 : position + 1])
+            if position == 1:
+                findings += map(rules.NOT_CHECKED.finding, manifest.doubts)
+                findings += [rules.MID_ROLLOUT.finding()] if self.plan.sides and is_rolling(manifest.body) else []
+            if prediction:
+                findings = prediction.enrich(position, findings, before, after, simulated)
+            elif simulated:
+                findings.append(rules.NOT_CHECKED.finding("The rules stood in for an operator.", remedy=_REAL_OPERATOR))
+            yield Upgrade(old.release, new.release, run.provider, tuple(findings), comparison.cost, workloads=seen)
+
+    def _outages(self) -> Iterator[Outage]:
+        run, hops = self.runs[0]
+        for position in range(self.plan.before_old + 1, len(hops)):
+            if seen := hops[position].outage:
+                names, during = (
+                    (hops[position - 1].release, hops[position].release),
+                    run.subject.operators[position].restart,
+                )
+                yield Outage(*names, during, round(seen.seconds, 1), seen.refused, seen.sent, seen.error)
+
+    def _assumptions(self) -> Iterator[str]:
+        manifests = self.inputs.manifests
+        if sides := self.plan.sides:
+            yield from about_inputs(manifests, sides)
+            if not all(is_exported(manifest.body) for manifest in manifests):
+                hint = "" if self.plan.before_old else " If they are older, set --origin."
+                yield f"The manifests were first applied under {self.runs[0][1][0].release}.{hint}"
+            yield "Empty stand-ins took the place of volume claims, device classes and pull secrets."
+            yield "Neither Grove's nor LeaderWorkerSet's controller or webhook was started."
+            if not self.runs[0][0].scenario:
+                yield "The rules do not know these builds, so no finding names its upstream change."
+        yield from (note for _, hops in self.runs for hop in hops for note in hop.notes)
+
+
+_REAL_OPERATOR = "Name a mirror with --from-image and --to-image, give a manager that you built, or use --kind."
+
+
+def _evidence(name: str) -> str:
+    return catalog().release(name).evidence.value

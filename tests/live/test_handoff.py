@@ -1,0 +1,262 @@
+"""The command, as a user runs it, with stand-in operators on a real API server."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dgdaudit.cli.examples import read_examples
+from dgdaudit.live.isolation import why_no_manager_can_run
+from dgdaudit.live.kube import Kube
+from dgdaudit.live.processes import wait_until
+from dgdaudit.model.objects import HASH_ANNOTATIONS, ORIGIN_ANNOTATION
+from tests.chart.conftest import own_cache, registry  # noqa: F401
+from tests.chart.small_chart import crd
+from tests.live.stand_ins import (
+    ANYTHING,
+    dgd,
+    manager_binary,
+    manager_chart,
+    manager_script,
+    saved,
+    widget,
+    widget_subject,
+)
+
+needs_namespaces = pytest.mark.skipif(bool(why_no_manager_can_run()), reason="needs a private mount namespace")
+
+
+def start(folder, *arguments):
+    """Its temporary files go to `folder`/tmp, by which its processes can be told from any others."""
+    (folder / "tmp").mkdir(exist_ok=True)
+    command = [sys.executable, "-m", "dgdaudit", "handoff", "--format=json", *map(str, arguments)]
+    pipe, env = subprocess.PIPE, os.environ | {"TMPDIR": str(folder / "tmp")}
+    return subprocess.Popen(command, cwd=folder, env=env, stdout=pipe, stderr=pipe, text=True)
+
+
+class Ran:
+    def __init__(self, process):
+        self.stdout, self.stderr = process.communicate()
+        self.code = process.returncode
+        assert "Traceback" not in self.stderr
+        self.report = json.loads(self.stdout) if self.stdout else {"results": []}
+        self.results = {result["name"]: result for result in self.report["results"]}
+        self.verdicts = {name: result["verdict"] for name, result in self.results.items()}
+
+    def upgrade(self, name):
+        (only,) = self.results[name]["upgrades"]
+        return only
+
+    def rules(self, name):
+        return {finding["rule"] for finding in self.upgrade(name)["findings"]}
+
+    def says(self, name):
+        return "\n".join(finding["message"] for finding in self.upgrade(name)["findings"])
+
+
+def handoff(folder, *arguments):
+    return Ran(start(folder, *arguments))
+
+
+def widgets(folder, *flavours):
+    return saved(folder / "widgets.json", *map(widget, flavours)), "--subject", widget_subject(folder)
+
+
+def managers(folder, before=""):
+    return [
+        *("--from=9.0", "--from-manager", manager_binary(folder / "old")),
+        *("--to=v9.1.0", "--to-manager", manager_binary(folder / "new", before)),
+        *(
+            "--from-source",
+            manager_chart(folder / "9.0", "9.0.0"),
+            "--to-source",
+            manager_chart(folder / "9.1", "9.1.0"),
+        ),
+        "--provider=deployment",
+    ]
+
+
+def running_in(folder):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if (process / "cwd").readlink().is_relative_to(folder):
+                found.append(int(process.name))
+        except OSError:
+            continue
+    return found
+
+
+@pytest.mark.live
+def test_another_operator_gives_every_verdict(tmp_path):
+    flavours = ("plain", "rolling", "breaking", "frozen", "recreating", "meddling", "forbidden")
+    ran = handoff(tmp_path, *widgets(tmp_path, *flavours), "--bundle", tmp_path / "bundle.zip")
+    assert ran.code == 1
+    assert ran.verdicts == {
+        **{"plain": "safe", "rolling": "rolls", "recreating": "rolls", "breaking": "breaks", "frozen": "breaks"},
+        **{"meddling": "unknown", "forbidden": "unknown"},
+    }
+    assert "cannot render this flavour" in ran.says("breaking")
+    assert "no such flavour" in ran.says("forbidden")
+    assert ran.rules("frozen") == {"update-refused", "recreate-refused"}
+    (rolled,), (kept,) = (ran.upgrade(name)["workloads"] for name in ("rolling", "plain"))
+    assert (len(rolled["newReplicaSets"]), kept["newReplicaSets"]) == (1, [])
+    (outage,) = ran.report["outages"]
+    assert 0 < outage["refused"] < outage["sent"]
+    assert "failed calling webhook" in outage["error"]
+    verified = subprocess.run(
+        [sys.executable, "-m", "dgdaudit", "verify", tmp_path / "bundle.zip"], capture_output=True
+    )
+    assert verified.returncode == 0, verified.stdout
+    assert not list((tmp_path / "tmp").iterdir())
+
+
+@pytest.mark.live
+def test_two_runs_at_once_in_which_no_fault_is_safe(tmp_path):
+    folders = tmp_path / "silent", tmp_path / "dying"
+    for folder in folders:
+        folder.mkdir()
+    runs = [
+        start(folders[0], *widgets(folders[0], "plain", "ignored"), "--timeout=10"),
+        start(folders[1], *widgets(folders[1], "plain", "fatal")),
+    ]
+    silent, dying = map(Ran, runs)
+    assert (silent.code, silent.verdicts) == (3, {"plain": "safe", "ignored": "unknown"})
+    assert "gave no proof" in silent.says("ignored")
+    assert (dying.code, dying.verdicts) == (3, {"plain": "unknown", "fatal": "unknown"})
+    assert re.search(r"exited with status 1.*out of cheese", dying.says("plain"), re.DOTALL)
+
+
+@pytest.mark.live
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_nothing_outlives_the_run(tmp_path, ending):
+    run = start(tmp_path, *widgets(tmp_path, "ignored"))
+    assert any("Reconciling under v2" in line for line in run.stderr)
+    assert len(running_in(tmp_path / "tmp")) >= 2
+    run.send_signal(ending)
+    assert Ran(run).code not in (0, 1, 3)
+    assert wait_until(lambda: not running_in(tmp_path) and not list((tmp_path / "tmp").iterdir()), 30)
+
+
+@pytest.mark.live
+def test_keep_leaves_the_server_up_and_says_how_to_stop_it(tmp_path):
+    ran = handoff(tmp_path, *widgets(tmp_path, "plain"), "--keep")
+    kubeconfig, stop = re.search(r"KUBECONFIG=(.*)\n(.*)", ran.stderr).groups()
+    try:
+        assert len(Kube.connect(Path(kubeconfig), direct=True).items("/apis/example.org/v1/widgets")) == 1
+    finally:
+        subprocess.run(stop, shell=True)
+    assert ran.code == 0
+    assert wait_until(lambda: not running_in(tmp_path), 30)
+
+
+@pytest.mark.live
+@needs_namespaces
+def test_managers_of_unknown_versions_and_exports_that_keep_their_origin(tmp_path):
+    stored = {HASH_ANNOTATIONS["v2"]: "aaaaaaaa"}
+    given = [
+        dgd("fresh"),
+        dgd("ancient", uid="1", resourceVersion="7", annotations=stored),
+        dgd("older", uid="2", annotations=stored | {ORIGIN_ANNOTATION: "8.0.0"}),
+    ]
+    ran = handoff(tmp_path, saved(tmp_path / "dgds.json", *given), *managers(tmp_path))
+    assert (ran.code, ran.verdicts) == (1, {"fresh": "rolls", "ancient": "safe", "older": "safe"})
+    assert ran.results["fresh"]["hashes"] == {"9.0.0": "aaaaaaaa", "9.1.0": "bbbbbbbb"}
+    assert not ran.report["simulated"]
+    assert all(re.search("sha256:[0-9a-f]{64}", release["operator"]) for release in ran.report["releases"])
+
+
+@pytest.mark.live
+@needs_namespaces
+def test_a_manager_under_the_wrong_identity_is_unknown(tmp_path):
+    ran = handoff(
+        tmp_path, saved(tmp_path / "a.json", dgd("a")), *managers(tmp_path, "export POD_SERVICE_ACCOUNT=other")
+    )
+    assert (ran.code, ran.verdicts) == (3, {"a": "unknown"})
+    assert "may only be materialized" in ran.says("a")
+
+
+@pytest.mark.live
+@needs_namespaces
+def test_images_from_a_registry_hop_by_hop_with_each_charts_defaults(tmp_path, registry, monkeypatch):  # noqa: F811
+    layer = {"manager": manager_script(), "opt/dynamo-operator/crds/dgd.yaml": json.dumps(crd(ANYTHING))}
+    digests = [registry.image(f"9.{minor}.0", layer, {"minor": str(minor)})["digest"] for minor in (1, 2, 3)]
+    for minor in (1, 2, 3):
+        manager_chart(tmp_path / f"chart-9.{minor}.0", f"9.{minor}.0", nats=minor < 3, crds=[])
+    monkeypatch.setenv("DGDAUDIT_IMAGE_REPOSITORY", registry.reference("tag").removesuffix(":tag"))
+    monkeypatch.setenv("DGDAUDIT_CHART_URL", str(tmp_path / "chart-{version}"))
+    ran = handoff(tmp_path, saved(tmp_path / "a.json", dgd("a")), "--from=9.1", "--to=9.3", "--provider=deployment")
+    hops = [(each["from"], each["to"], each["verdict"]) for each in ran.results["a"]["upgrades"]]
+    assert hops == [("9.1.0", "9.2.0", "safe"), ("9.2.0", "9.3.0", "rolls")], ran.stderr
+    assert [release["operator"].rpartition("@")[2] for release in ran.report["releases"]] == digests
+
+
+@pytest.mark.live
+def test_the_rules_give_the_published_handoff(tmp_path):
+    named = {
+        "adjacent-custom-1-5": "custom-1.5",
+        "adjacent-official-1-5": "official-1.5",
+        "adjacent-official-1-4": "official-1.4",
+    }
+    published = {Path(each.file).stem: each.body for each in read_examples().manifests}
+    given = [
+        published[file]
+        | {"metadata": published[file]["metadata"] | {"name": name, "namespace": "operatorenv-zkk2r5v9"}}
+        for name, file in named.items()
+    ]
+    arguments = "--operator=rules", "--from=1.4.0", "--to=1.5.0", "--provider=grove"
+    ran = handoff(tmp_path, saved(tmp_path / "dgds.json", *given), *arguments)
+    assert ran.report["simulated"]
+    assert [ran.verdicts[name] for name in named] == ["rolls", "rolls", "safe"]
+    hashes = [list(ran.results[name]["hashes"].values()) for name in named]
+    assert hashes == [["e2fff36a", "39ae5e0c"], ["90f01928", "37070ad2"], ["3cf136a2", "3cf136a2"]]
+    assert [ran.upgrade(name)["workloads"][0]["generationAfter"] for name in named] == [2, 2, 1]
+    assert "hash-runtime-version" in json.dumps(ran.upgrade("adjacent-custom-1-5"))
+
+
+@pytest.mark.live
+def test_the_rules_carry_deployments_across_a_change_of_api_version(tmp_path):
+    arguments = "--operator=rules", "--from=1.1.1", "--to=1.4.0", "--provider=deployment"
+    ran = handoff(tmp_path, saved(tmp_path / "a.json", dgd("a")), *arguments)
+    upgrades = ran.results["a"]["upgrades"]
+    assert [upgrade["to"] for upgrade in upgrades] == ["1.2.0", "1.3.0", "1.4.0"]
+    assert "nats-off-by-default" in json.dumps(upgrades[-1])
+    assert [len(workload["newReplicaSets"]) for workload in upgrades[-1]["workloads"]] == [1]
+
+
+@pytest.mark.live
+def test_without_the_image_auto_simulates_and_cannot_pass(tmp_path):
+    ran = handoff(tmp_path, saved(tmp_path / "a.json", dgd("a")), "--from=1.4.0", "--to=1.4.1", "--provider=grove")
+    assert (ran.code, ran.verdicts, ran.report["simulated"]) == (3, {"a": "safe"}, True)
+    assert "the rules stand in for 1.4.0" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        pytest.param(["--operator=image"], "cannot pull", marks=needs_namespaces),
+        pytest.param(["--to-image=no such image"], "cannot pull no such image", marks=needs_namespaces),
+        pytest.param(["--to-manager=/bin/sh"], "needs its checkout", marks=needs_namespaces),
+        (["--to=9.0", "--direct"], "nor do the rules know 9.0.0"),
+        (["--operator=rules", "--to=9.0", "--direct"], "unknown release"),
+        (["--operator=rules", "--to-manager=/bin/sh"], "takes no manager"),
+        (["--kind", "--context=a"], "either --kind or --context"),
+        (["--kind", "--operator=rules"], "need the embedded control plane"),
+        (["--context="], "is empty"),
+        (["--subject=a.json", "--provider=grove"], "none of Dynamo's options"),
+        (["--bundle=a.json"], "a.json"),
+        (["b.json"], "is in both"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_starts(tmp_path, arguments, message):
+    saved(tmp_path / "b.json", dgd("a"))
+    ran = handoff(tmp_path, saved(tmp_path / "a.json", dgd("a")), "--from=1.4.0", "--to=1.5.0", "--offline", *arguments)
+    assert ran.code == 2
+    assert message in ran.stderr
+    assert "Preparing" not in ran.stderr
