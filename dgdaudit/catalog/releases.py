@@ -34,6 +34,11 @@ class Catalog:
     def position(self, release: Release) -> int:
         return list(self.releases).index(release.name)
 
+    def first_with(self, change: Change) -> Release:
+        """The first published release that has it."""
+        having = (release for release in self.published() if release.switches[change.name])
+        return next(having, self.releases[change.since])
+
     def between(self, old: Release, new: Release) -> list[Change]:
         """The changes that one of the two has and the other lacks."""
         return [change for name, change in self.changes.items() if old.switches[name] != new.switches[name]]
@@ -44,7 +49,9 @@ def load_catalog(folder: Path) -> Catalog:
     for draft in sorted(folder.glob("drafts/*.yaml")):
         for name, additions in (yaml.load(draft.read_bytes(), yaml.CSafeLoader) or {}).items():
             for key, value in additions.items():
-                files[name][key] = {**files[name].get(key, {}), **value} if key == "changes" else [*files[name].get(key, []), *value]  # noqa: E501
+                files[name][key] = (
+                    {**files[name].get(key, {}), **value} if key == "changes" else [*files[name].get(key, []), *value]
+                )  # noqa: E501
     order = _in_order(files)
     changes = {
         change: Change(change, since=name, **facts)

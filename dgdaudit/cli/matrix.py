@@ -3,13 +3,16 @@
 import gc
 import time
 from dataclasses import replace
+from typing import Annotated
+
+import typer
 
 from dgdaudit.audit import rules
 from dgdaudit.cli import options
 from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
 from dgdaudit.cli.output import Output
 from dgdaudit.cli.progress import tracked
-from dgdaudit.cli.request import configured, scenario_of
+from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.forecast.fleet import results
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.summary import matrix_report
@@ -35,6 +38,14 @@ def matrix(
     allow_unknown: options.AllowUnknown = False,
     show_values: options.ShowValues = False,
     show_input: options.ShowInput = False,
+    minimize: Annotated[
+        bool,
+        typer.Option(
+            "--minimize",
+            help="Add the smallest anonymised DGD for each kind of finding.",
+            rich_help_panel=options.OUTPUT,
+        ),
+    ] = False,
     config_file: options.ConfigFile = None,
     _offline: options.Offline = False,
 ) -> None:
@@ -42,19 +53,7 @@ def matrix(
     started = time.monotonic()
     # A fleet is millions of small objects without cycles, which the collector would walk again and again.
     gc.disable()
-    config = configured(
-        config_file,
-        old=old,
-        new=new,
-        origin=origin,
-        namespace=namespace,
-        provider=provider,
-        values=values,
-        from_values=from_values,
-        to_values=to_values,
-        assignments=assignments,
-        pull_secrets=pull_secrets,
-    )
+    config = configured(config_file, **settings_among(locals()))
     output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
     if not paths:
         config = replace(config, old=config.old or EXAMPLE_UPGRADE[0], new=config.new or EXAMPLE_UPGRADE[1])
@@ -64,6 +63,10 @@ def matrix(
 
     found = tracked(results(Forecaster(scenario), inputs.manifests), len(inputs.manifests), "DGDs audited", started)
     report = output.finished(matrix_report(inputs, scenario, tuple(found)))
+    if minimize:
+        from dgdaudit.forecast.witnesses import witnesses
+
+        report = replace(report, witnesses=tuple(witnesses(report.results, scenario)))
     if not paths:
         # After the waivers, so that none can wave it through.
         report = replace(report, notices=(EXAMPLES_NOTICE, *report.notices), findings=(rules.EXAMPLES_ONLY.finding(),))

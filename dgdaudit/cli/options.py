@@ -10,8 +10,8 @@ from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Provider
 from dgdaudit.report.formats import Format
 
-_INSTALLATION = "What is installed"
-_OUTPUT = "Report and exit code"
+INSTALLATION = "What is installed"
+OUTPUT = "Report and exit code"
 _PATHS = "Files or folders of manifests, or - for standard input."
 
 # Text, not Path: Path("") is the current folder, and an empty variable must not pass for one.
@@ -27,6 +27,10 @@ Origin = Annotated[
 Namespace = Annotated[
     str | None, typer.Option("--namespace", "-n", help="For DGDs that name none. It enters the hash.")
 ]
+RuntimeVersion = Annotated[
+    str | None,
+    typer.Option("--runtime-version", metavar="VERSION", help="The Dynamo version inside privately tagged images."),
+]
 Offline = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
 ConfigFile = Annotated[
     Path | None, typer.Option("--config", help="Defaults and waivers. Default: .dgdaudit.yaml, if there is one.")
@@ -34,23 +38,23 @@ ConfigFile = Annotated[
 
 ProviderOption = Annotated[
     Provider | None,
-    typer.Option("--provider", help="What runs the pods. Default: grove and lws.", rich_help_panel=_INSTALLATION),
+    typer.Option("--provider", help="What runs the pods. Default: grove and lws.", rich_help_panel=INSTALLATION),
 ]
 Values = Annotated[
     list[Path] | None,
-    typer.Option("--values", help="Helm values of the dynamo-platform chart.", rich_help_panel=_INSTALLATION),
+    typer.Option("--values", help="Helm values of the dynamo-platform chart.", rich_help_panel=INSTALLATION),
 ]
 FromValues = Annotated[
     list[Path] | None,
-    typer.Option("--from-values", help="More values, for the old release only.", rich_help_panel=_INSTALLATION),
+    typer.Option("--from-values", help="More values, for the old release only.", rich_help_panel=INSTALLATION),
 ]
 ToValues = Annotated[
     list[Path] | None,
-    typer.Option("--to-values", help="More values, for the later releases only.", rich_help_panel=_INSTALLATION),
+    typer.Option("--to-values", help="More values, for the later releases only.", rich_help_panel=INSTALLATION),
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="A Helm value, as for helm.", rich_help_panel=_INSTALLATION),
+    typer.Option("--set", metavar="KEY=VALUE", help="A Helm value, as for helm.", rich_help_panel=INSTALLATION),
 ]
 PullSecrets = Annotated[
     list[str] | None,
@@ -58,13 +62,13 @@ PullSecrets = Annotated[
         "--pull-secret",
         metavar="NAME=REGISTRY",
         help="A pull secret in the DGDs' namespaces, or `none`.",
-        rich_help_panel=_INSTALLATION,
+        rich_help_panel=INSTALLATION,
     ),
 ]
 
 Formats = Annotated[
     list[Format] | None,
-    typer.Option("--format", help="Repeat for several. Default: table.", rich_help_panel=_OUTPUT),
+    typer.Option("--format", help="Repeat for several. Default: table.", rich_help_panel=OUTPUT),
 ]
 Outputs = Annotated[
     list[Path] | None,
@@ -72,22 +76,22 @@ Outputs = Annotated[
         "--output",
         "-o",
         help="Write a report there: in the --format of the same position, or else as its ending says.",
-        rich_help_panel=_OUTPUT,
+        rich_help_panel=OUTPUT,
     ),
 ]
 FailOnOption = Annotated[
     FailOn | None,
-    typer.Option("--fail-on", help="The mildest verdict that exits 1. Default: rolls.", rich_help_panel=_OUTPUT),
+    typer.Option("--fail-on", help="The mildest verdict that exits 1. Default: rolls.", rich_help_panel=OUTPUT),
 ]
 AllowUnknown = Annotated[
-    bool, typer.Option("--allow-unknown", help="Exit 0, not 3, when something is unknown.", rich_help_panel=_OUTPUT)
+    bool, typer.Option("--allow-unknown", help="Exit 0, not 3, when something is unknown.", rich_help_panel=OUTPUT)
 ]
 ShowValues = Annotated[
     bool,
-    typer.Option("--show-values", help="Do not mask env, args, annotations and Helm values.", rich_help_panel=_OUTPUT),
+    typer.Option("--show-values", help="Do not mask env, args, annotations and Helm values.", rich_help_panel=OUTPUT),
 ]
 ShowInput = Annotated[
-    bool, typer.Option("--show-input", help="Print the bytes that were hashed.", rich_help_panel=_OUTPUT)
+    bool, typer.Option("--show-input", help="Print the bytes that were hashed.", rich_help_panel=OUTPUT)
 ]
 
 

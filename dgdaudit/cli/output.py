@@ -35,11 +35,11 @@ class Output:
     def chosen(
         cls,
         config: Config,
-        formats: Sequence[Format] | None,
-        outputs: Sequence[Path] | None,
-        fail_on: FailOn | None,
-        allow_unknown: bool,
-        show_values: bool,
+        formats: Sequence[Format] | None = None,
+        outputs: Sequence[Path] | None = None,
+        fail_on: FailOn | None = None,
+        allow_unknown: bool = False,
+        show_values: bool = False,
     ) -> Self:
         printed, files = _destinations(formats or [], outputs or [])
         gate = Gate(fail_on or config.fail_on, allow_unknown or config.allow_unknown)

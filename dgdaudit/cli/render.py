@@ -16,6 +16,7 @@ from dgdaudit.model.inputs import Installation, Provider
 from dgdaudit.model.objects import Json
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import create, take_over
+from dgdaudit.rules.inventory import is_old_generation
 from dgdaudit.rules.settings import operator_for
 
 
@@ -61,5 +62,6 @@ def _state(snapshot: Snapshot) -> Json:
         return {"unsupported": snapshot.unsupported}
     if snapshot.refused:
         return {"refused": snapshot.refused}
-    state = {"dgd": snapshot.dgd, "objects": snapshot.objects}
+    left_behind = (obj for obj in snapshot.orphans if not is_old_generation(obj))
+    state = {"dgd": snapshot.dgd, "objects": [*snapshot.objects, *left_behind]}
     return {**state, "failed": snapshot.failed} if snapshot.failed else state

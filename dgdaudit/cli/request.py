@@ -1,7 +1,7 @@
 """Merges the command line over `.dgdaudit.yaml`, into the upgrade that is asked about."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 
 from dgdaudit.catalog.releases import catalog
@@ -20,6 +20,11 @@ def configured(config_file: Path | None, **options: object) -> Config:
         raise UserError("an option is empty; is a variable unset?")
     given = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items() if value}
     return replace(load_config(config_file), **given)  # type: ignore[arg-type]
+
+
+def settings_among(parameters: Mapping[str, object]) -> dict[str, object]:
+    """Those of a command's parameters that `.dgdaudit.yaml` can set too."""
+    return {field.name: parameters[field.name] for field in fields(Config) if field.name in parameters}
 
 
 def both_ends(config: Config) -> tuple[str, str]:

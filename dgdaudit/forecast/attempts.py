@@ -19,7 +19,7 @@ def denied(manifest: Json, stored: Json, operator: Operator, attempts: Iterable[
         "update": lambda: admit_update(stored, stored, operator),
         # As the operator, since a component with a scaling adapter refuses everyone else under every release.
         "scale": lambda: admit_update(stored, _scaled(stored), operator, by_operator=True),
-        "recreate": lambda: admit_create(_as_authored(manifest), operator),
+        "recreate": lambda: admit_create(as_authored(manifest), operator),
     }
     refusals = {}
     for attempt in attempts:
@@ -39,7 +39,7 @@ def _scaled(dgd: Json) -> Json:
     return {**dgd, "spec": {**dgd["spec"], **scaled}} if components else dgd
 
 
-def _as_authored(dgd: Json) -> Json:
+def as_authored(dgd: Json) -> Json:
     if not is_exported(dgd):
         return dgd
     metadata = {key: dgd["metadata"][key] for key in ("name", "namespace", "labels") if key in dgd["metadata"]}

@@ -37,6 +37,9 @@ class Forecaster:
             notes += remarks
         return Result(manifest, hashes, tuple(upgrades), tuple(dict.fromkeys(notes)))
 
+    def routes(self, manifest: Manifest) -> list[Route]:
+        return [self._itineraries[provider].hops.route for provider in self._providers(manifest)]
+
     def _providers(self, manifest: Manifest) -> tuple[Provider, ...]:
         recorded = _RECORDED_PROVIDERS.get(annotations_of(manifest.body).get(PROVIDER_ANNOTATION, ""))
         return recorded if recorded and not self.scenario.sides.provider_known else tuple(self._itineraries)
@@ -48,15 +51,15 @@ class _Itinerary:
     def __init__(self, scenario: Scenario, provider: Provider) -> None:
         releases = scenario.releases
         sides = scenario.sides if scenario.sides.provider_known else scenario.sides.under(provider)
-        self._hops = _Leg(Route.along(releases, sides, scenario.origin))
+        self.hops = _Leg(Route.along(releases, sides, scenario.origin))
         jump = Route.along((releases[0], releases[-1]), sides, scenario.origin)
         self._jump = _Leg(jump) if len(releases) > 2 and not obstacles(releases[0], releases[-1], jump) else None
 
     def upgrades(self, manifest: Manifest) -> tuple[list[Upgrade], tuple[str, ...]]:
-        for operator in self._hops.route.operators:
+        for operator in self.hops.route.operators:
             operator.release.asked.clear()
-        start, notes = start_of(manifest, self._hops.route)
-        upgrades, end = self._hops.upgrades(manifest, start)
+        start, notes = start_of(manifest, self.hops.route)
+        upgrades, end = self.hops.upgrades(manifest, start)
         if self._jump and start.dgd:
             (jump,), jump_end = self._jump.upgrades(manifest, start)
             if jump.verdict != worst(upgrade.verdict for upgrade in upgrades) or _differ(end, jump_end):
