@@ -12,6 +12,10 @@
       evidence: recording
       summary: A second worker hash, taken over the generated component deployments, is stored beside the first.
       affects: Every DGD gains an annotation. Workers roll only if the new hash moves after it was first stored.
+"1.2.0":
+  unconfirmed: [epp-deployment-without-istio-sidecar]
+"1.2.1":
+  unconfirmed: [epp-deployment-without-istio-sidecar]
 "1.3-ref":
   changes:
     disabled-checkpoint-converted:
@@ -35,6 +39,10 @@
       summary: The endpoint picker's pods are annotated so that Istio injects no sidecar.
       affects: DGDs with an EPP component, without Grove.
       remedy: Set sidecar.istio.io/inject in the EPP's pod annotations beforehand, at a time that suits you.
+"1.3.0":
+  unconfirmed: [both-volume-mounts-converted]
+"1.3.1":
+  unconfirmed: [both-volume-mounts-converted]
 "1.4-ref":
   changes:
     both-volume-mounts-converted:
@@ -86,6 +94,12 @@
       affects: Components that combine them.
 "1.6.0":
   changes:
+    both-env-sources-converted:
+      pr: 16966
+      evidence: notes
+      summary: Conversion no longer drops `envFromSecret` when the main container has `envFrom` as well.
+      affects: v1alpha1 services with both, when they are applied. What is already stored as v1beta1 stays as it is.
+      remedy: List the secret in the main container's `envFrom`.
     hash-ignores-empty-settings:
       pr: 14721
       evidence: source

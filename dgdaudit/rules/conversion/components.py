@@ -1,13 +1,14 @@
 """One v1alpha1 service to one v1beta1 component, and back."""
 
 from dgdaudit.catalog.layouts import layout_of
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.alpha_only import restore_alpha_only, subtype_becomes_type
 from dgdaudit.rules.conversion.beta_only import SHARED_FEATURES, restore_beta_only
 from dgdaudit.rules.conversion.pod_template import pod_template_of, shapes_pod, spread_template
 from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER
+from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.wire import normalize, quantity_value
 
 # Any other field has the same name and shape in both versions.
@@ -26,6 +27,12 @@ _ALPHA_MODES = {beta: alpha for alpha, beta in _BETA_MODES.items()}
 
 def to_component(service: Json, name: str, kept: Json | None, release: Release) -> Json:
     """`kept` is what an earlier conversion the other way set aside."""
+    both_sources = service.get("envFromSecret") and dig(service, "extraPodSpec", "mainContainer", "envFrom")
+    if both_sources and release.has("both-env-sources-converted"):
+        raise Unsupported(
+            f"{name} has both envFromSecret and envFrom, and the rules do not know in which order {release.name} "
+            "keeps them. Move the secret into envFrom, or run `dgdaudit handoff` with the real operator"
+        )
     component = {key: value for key, value in service.items() if key not in _ALPHA_FIELDS}
     component["name"] = name
     if kind := service.get("subComponentType" if subtype_becomes_type(service) else "componentType"):
