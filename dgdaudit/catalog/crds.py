@@ -4,7 +4,7 @@ They prune, default and validate as the real ones do, CEL rules aside. Kinds tha
 schema, which keeps them quick to install. The caller adds conversion webhooks.
 """
 
-from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of
+from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of, lws_layout
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 
@@ -19,10 +19,10 @@ def grove_crds(release: Release) -> list[Json]:
     return _group(grove_layout(release.grove), "grove.io")
 
 
-def lws_crds(release: Release) -> list[Json]:
+def lws_crds(_release: Release) -> list[Json]:
     """With Volcano's PodGroup, without which the operator does not use LeaderWorkerSet."""
     pod_group = _schemaless("PodGroup", "scheduling.volcano.sh", "v1beta1", "Namespaced")
-    return [*_group(layout_of(release), "leaderworkerset.x-k8s.io"), pod_group]
+    return [*_group(lws_layout(), "leaderworkerset.x-k8s.io"), pod_group]
 
 
 def inference_crds(release: Release) -> list[Json]:

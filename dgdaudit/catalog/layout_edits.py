@@ -3,6 +3,7 @@
 Each edit names a Go `type` (or a list of them) and one `field`, and then any of:
 
 - `go`: the field's "type,options", which adds or replaces it. `after` or `before` places it; the default is last.
+  "{api}" stands for the type's API version, so that one edit can serve both.
 - `schema`: OpenAPI facts to set, where null removes one. `required`: true or false.
 - `remove: true`.
 - `unmodelled: true`: the release has the field, but the rules do not know what it does. It stays out of the table, so
@@ -35,7 +36,6 @@ def edited(table: dict[str, Json], edits: Iterable[Mapping[str, Any]]) -> dict[s
         for type_name in [edit["type"]] if isinstance(edit["type"], str) else edit["type"]:
             if type_name not in types:
                 types[type_name], schemas[type_name] = {}, {"properties": {}}
-            # "{api}" lets one edit serve both API versions.
             tag = edit.get("go", "").replace("{api}", type_name.partition(".")[0])
             types[type_name] = _edited_type(types[type_name], edit, tag)
             inline = f"{type_name},inline"

@@ -111,9 +111,18 @@ def grove_layout(version: str) -> Layout:
     """Grove's CRDs are installed apart from the operator, so they need not be the version that it was built with."""
     if (LAYOUTS / f"grove-{version}.json").exists():
         return _shipped(f"grove-{version}", derived=True)
-    tables = [name for name in shipped_tables() if name.startswith("grove-")]
-    newest = max(tables, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])
-    return _shipped(newest, derived=False)
+    return _shipped(_newest(grove=True), derived=False)
+
+
+@cache
+def lws_layout() -> Layout:
+    """One for every release, since upgrading the operator leaves LeaderWorkerSet's CRD alone."""
+    return _shipped(_newest(grove=False), derived=True)
+
+
+def _newest(*, grove: bool) -> str:
+    tables = [name for name in shipped_tables() if name.startswith("grove-") == grove]
+    return max(tables, key=lambda name: [int(number) for number in re.findall(r"\d+", name)])
 
 
 @cache

@@ -7,6 +7,10 @@ from dgdaudit.selftest.generate_commands import command_line, image
 from dgdaudit.selftest.generate_values import Dice
 
 WORKERS = ("worker", "prefill", "decode")
+_OVERRIDE = {
+    "apiVersion": "grove.io/v1alpha1",
+    "value": {"topologyConstraint": {"topologyName": "racks", "pack": {"required": "rack"}}},
+}
 _PICKER = {
     "plugins": [{"type": "single-profile-handler", "name": "one", "parameters": {"z": 1.5, "a": ["<b>", {"k": 2}]}}],
     "schedulingProfiles": [{"name": "default", "plugins": [{"pluginRef": "one", "weight": 1}]}],
@@ -49,9 +53,13 @@ def component(graph: Graph, name: str, kind: str) -> Json:
     if kind == "epp":
         spec["eppConfig"] = dice.pick(_PICKER_CONFIGS)
     sidecar = kind in WORKERS and graph.has("frontendSidecar") and dice.chance(0.12)
-    shared_gpu = _shared_gpu(graph) if gpus and dice.chance(0.1) else {}
+    previews = _shared_gpu(graph) if gpus and dice.chance(0.1) else {}
+    if dice.chance(0.03) and (graph.alpha or graph.has("enabled", "ComponentCheckpointConfig")):
+        previews["checkpoint"] = {"enabled": False}
+    if graph.on_grove and graph.has("providerOverride") and dice.chance(0.08):
+        spec["providerOverride"] = _OVERRIDE
     if graph.alpha:
-        return _service(graph, spec | shared_gpu, kind, gpus, sidecar) | {"extraPodSpec": pod | {"mainContainer": main}}
+        return _service(graph, spec | previews, kind, gpus, sidecar) | {"extraPodSpec": pod | {"mainContainer": main}}
 
     if graph.backend == "vllm" and kind in WORKERS and dice.chance(0.15):
         spec["compilationCache"] = {"pvcName": "compiled"}
@@ -65,9 +73,9 @@ def component(graph: Graph, name: str, kind: str) -> Json:
         )
         spec["frontendSidecar"] = "router"
     if graph.on_grove and kind in WORKERS and graph.has("grove", "ExperimentalSpec") and dice.chance(0.2):
-        shared_gpu["grove"] = dice.pick(({}, {"forceScalingGroup": True}, {"forceScalingGroup": False}))
-    if shared_gpu or dice.chance(0.03):
-        spec["experimental"] = shared_gpu
+        previews["grove"] = dice.pick(({}, {"forceScalingGroup": True}, {"forceScalingGroup": False}))
+    if previews or dice.chance(0.03):
+        spec["experimental"] = previews
     spec["podTemplate"] = {"spec": pod | {"containers": dice.shuffled(containers) if dice.chance(0.2) else containers}}
     if dice.chance(0.3):
         template = dice.layout.schemas["core.PodTemplateSpec"]["properties"]
@@ -154,5 +162,6 @@ def _shared_gpu(graph: Graph) -> Json:
     )
     result = {"gpuMemoryService": block}
     if graph.backend == "vllm" and dice.chance(0.5):
-        result["failover"] = block | ({"numShadows": dice.pick((1, 2))} if mode == between else {})
+        most = dice.layout.schemas[f"{graph.version}.FailoverSpec"]["properties"]["numShadows"].get("maximum", 2)
+        result["failover"] = block | ({"numShadows": dice.pick((1, most))} if mode == between else {})
     return result

@@ -16,7 +16,11 @@ _ENV_NAMES = (
     *("DYN_HEALTH_CHECK_ENABLED", "DYN_DISCOVERY_BACKEND", "NATS_SERVER", "ETCD_ENDPOINTS", "VLLM_CACHE_ROOT"),
     *("NIXL_TELEMETRY_ENABLE", "POD_NAME", "NCCL_DEBUG", "CUDA_VISIBLE_DEVICES"),
 )
-_LIMITS = ({"cpu": "8", "memory": "64Gi"}, {"cpu": 16, "memory": "32768Mi", "ephemeral-storage": "0.1Ti"}, {})
+_LIMITS: tuple[Any, ...] = (
+    {"cpu": "8", "memory": "64Gi"},
+    {"cpu": 16, "memory": "32768Mi", "ephemeral-storage": "0.1Ti"},
+    {},
+)
 _REQUESTS = ({"cpu": "0.5"}, {"cpu": "1000m", "memory": "1.5Gi"}, {"memory": "1e9"})
 
 SAMPLES: dict[str, tuple[Any, ...]] = {

@@ -21,7 +21,7 @@ _SCALARS = {
     f"{_MACHINERY}/apis/meta/v1.FieldsV1": "json",
     f"{_MACHINERY}/runtime.RawExtension": "json",
     "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON": "json",
-    "encoding/json.RawMessage": "json",
+    "encoding/json.RawMessage": "*json",  # A slice, and so nil when unset.
 }
 _BUILT_IN = {"int": "int64"} | {name: name for name in ("string", "bool", "int32", "int64", "float32", "float64")}
 # These strip empty structs from what the default encoder wrote: see `written` in rules/wire.

@@ -46,7 +46,7 @@ class Schemas:
             self.crds[kind] = {**entry, "versions": versions}
 
     def _version(self, version: Json, kind: str, package: str | None) -> Json:
-        entry = {key: version[key] for key in ("served", "storage", "subresources") if key in version}
+        entry: Json = {key: version[key] for key in ("served", "storage", "subresources") if key in version}
         if package:
             go_type = f"{package.format(version=version['name'])}.{kind}"
             entry["schema"] = self._shared(version["schema"]["openAPIV3Schema"], go_type)

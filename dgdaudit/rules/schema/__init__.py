@@ -5,7 +5,7 @@ The status is passed over: it is dropped on create, written apart from the spec,
 
 from typing import NamedTuple
 
-from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of
+from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of, lws_layout
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Refused, Unsupported
@@ -104,8 +104,14 @@ def cel_rules(release: Release, type_name: str) -> list[CelRule]:
 
 
 def _root(release: Release, obj: Json, unserved: type[Exception]) -> tuple[Layout, str]:
-    group, _, version = obj["apiVersion"].partition("/")
-    layout = grove_layout(release.grove) if group == "grove.io" else layout_of(release)
+    version = obj["apiVersion"].partition("/")[2]
+    match obj["kind"]:
+        case "PodCliqueSet":
+            layout = grove_layout(release.grove)
+        case "LeaderWorkerSet":
+            layout = lws_layout()
+        case _:
+            layout = layout_of(release)
     entry = dig(layout.crds, obj["kind"], "versions", version)
     if not entry or not entry["served"]:
         raise unserved(f'no matches for kind "{obj["kind"]}" in version "{obj["apiVersion"]}" under {release.name}')

@@ -56,9 +56,8 @@ def _checker(layout: Layout, schema: Json) -> _Check:
 
 def _plain(schema: Json) -> type | None:
     """The type that is all that a schema asks for, so that most values need no call."""
-    return (
-        {"string": str, "boolean": bool}.get(schema.get("type", "")) if schema.keys() <= {"type", "default"} else None
-    )
+    kinds = _TYPES.get(schema.get("type", ""))
+    return kinds[0] if kinds and schema.keys() <= {"type", "default", "format"} else None
 
 
 def _within(step: str | int, found: Sequence[Problem]) -> list[Problem]:
@@ -132,9 +131,6 @@ def _constraints(schema: Json) -> Iterator[_Check]:
         # Go's "$" does not match before a final newline.
         search = re.compile(re.sub(r"(?<!\\)\$(?=$|[|)])", r"\\Z", pattern), re.ASCII).search
         yield _rule(lambda value: type(value) is not str or search(value), f"should match '{pattern}'")
-    if schema.get("format") in ("int32", "int64"):
-        limit = 1 << (int(schema["format"][3:]) - 1)
-        yield _rule(lambda value: -limit <= value < limit, f"must fit {schema['format']}")
     if "minimum" in schema:
         yield _rule(lambda value: value >= schema["minimum"], f"should be greater than or equal to {schema['minimum']}")
     if "maximum" in schema:

@@ -27,6 +27,8 @@ def _unchanged(layout: Layout, schema: Json, path: Sequence[str | int], new: Any
             schema, new, old = schema.get("additionalProperties") or schema["properties"][step], new[step], old[step]
         elif (keys := schema.get("x-kubernetes-list-map-keys")) and isinstance(old, list):
             schema, new = schema["items"], new[step]
+            if not isinstance(new, dict) or None in identity(new, keys):
+                return False
             old = next((item for item in old if identity(item, keys) == identity(new, keys)), None)
         else:
             break  # The items of any other list cannot be paired, so all of it must be the same.

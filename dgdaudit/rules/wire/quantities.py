@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _QUANTITY = re.compile(r"([+-]?)0*+([0-9]*)(?:\.([0-9]*))?(?:([KMGTPE]i)|([numkMGTPE]?)|[eE]([+-]?[0-9]+))")
+_HAS_DIGITS = re.compile(r"[+-]?\.?[0-9]")
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
 _DECIMAL = dict(zip(("n", "u", "m", "", "k", "M", "G", "T", "P", "E"), range(-9, 19, 3), strict=True))
 _DECIMAL_SUFFIX = {exponent: suffix for suffix, exponent in _DECIMAL.items()}
@@ -54,9 +55,14 @@ def _parse(quantity: str | float) -> _Quantity:
     nanos = -(-exact // 1)  # Rounded up, so that a tiny request is never none.
     if binary:
         nanos = min(nanos, _LARGEST_BINARY)
-        verbatim = not fraction and len(digits) + 3 * power <= 14 and int(digits) % 8 != 0
+        small = not fraction and len(digits) + 3 * power <= 14
+        verbatim = small and int(digits) % 8 != 0
     else:
-        verbatim = len(digits) <= 18 and scale >= -9 and scale % 3 == 0 and bool(whole) and digits[-3:] != "000"
+        small = len(digits) <= 18 and scale >= -9
+        verbatim = small and scale % 3 == 0 and bool(whole) and digits[-3:] != "000"
+    # A bare suffix such as "Gi" counts as zero, but only where apimachinery can do without big numbers.
+    if not small and not _HAS_DIGITS.match(text):
+        raise ValueError(f"{quantity!r} has no number")
     return _Quantity(-nanos if sign == "-" else nanos, bool(binary), bool(scientific), text if verbatim else None)
 
 

@@ -9,6 +9,7 @@ from dgdaudit.rules.wire.durations import canonical_duration
 from dgdaudit.rules.wire.quantities import canonical_quantity
 
 Convert = Callable[[Any], Any]
+_ZERO_TIME, _LAST_TIME = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 _KINDS = {str: "a string", bool: "a boolean", int: "a number", float: "a number", list: "a list", dict: "an object"}
 
 
@@ -65,9 +66,9 @@ def _quantity(value: Any) -> str:
 
 def _time(value: Any) -> str | None:
     moment = datetime.fromisoformat(_string(value))
-    if moment.tzinfo is None:
+    if moment.tzinfo is None or not _ZERO_TIME <= moment <= _LAST_TIME:
         raise ValueError(f"{value!r} is not a time such as 2026-01-02T15:04:05Z")
-    return None if moment.year == 1 else moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return None if moment == _ZERO_TIME else moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def sorted_json(value: Any) -> Any:

@@ -17,7 +17,10 @@ _STRIPPING = (f"v1beta1.{DGD_KIND}", f"v1beta1.{DCD_KIND}")
 
 def written(release: Release, type_name: str, value: Any) -> Json:
     normal = normalize(release, type_name, value)
-    return without_empty_structs(release, type_name, normal) if type_name in _STRIPPING else normal
+    if type_name not in _STRIPPING:
+        return normal
+    stripped = without_empty_structs(release, type_name, normal)
+    return stripped if "metadata" in stripped else dict(sorted({**stripped, "metadata": {}}.items()))
 
 
 def without_empty_structs(release: Release, type_name: str, normal: Json) -> Json:
@@ -36,8 +39,10 @@ def _struct(layout: Layout, type_name: str, value: Json) -> Json:
                 item = [each and _struct(layout, inner, each) for each in item]
             elif wrapper == "m":
                 item = {name: each and _struct(layout, inner, each) for name, each in item.items()}
-            elif not (item := item and _struct(layout, inner, item)) and not wrapper:
-                continue
+            else:
+                item = item if inner == "json" else _struct(layout, inner, item)
+                if not wrapper and item == {}:
+                    continue
         result[key] = item
     return result
 
@@ -48,6 +53,6 @@ def _nested(layout: Layout, type_name: str) -> dict[str, tuple[str, str]]:
     nested = {}
     for name, field in layout.fields(type_name).items():
         inner = field.type.rpartition("]")[2].lstrip("*")
-        if inner in layout.types:
+        if inner in layout.types or field.type == "json":
             nested[name] = (field.type.removesuffix(inner)[:1], inner)
     return nested
