@@ -130,7 +130,7 @@
   changes:
     kv-transfer-topology-in-workers:
       pr: 9792
-      evidence: recording
+      evidence: source
       summary: Workers get the KV transfer policy as variables, and their topology labels as a volume.
       affects: DGDs with spec.experimental.kvTransferPolicy.
     shadow-mode-only-with-failover:
@@ -290,7 +290,7 @@
       remedy: Write the flag once.
     long-dynamo-namespace-shortened:
       pr: 16414
-      evidence: notes
+      evidence: fixture
       summary: A Dynamo namespace of more than 63 characters is cut to a prefix and a hash.
       affects: DGDs whose namespace and name together exceed 63 characters.
     runtime-sidecar-mode:

@@ -1,7 +1,8 @@
 import pytest
 
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
-from tests.pods.rendering import component, container, env, main_of, names, render, service
+from dgdaudit.rules.pods import dynamo_namespace
+from tests.pods.rendering import component, container, env, main_of, names, release, render, service
 
 change = pytest.mark.change
 CONFIG = {"eppConfig": {"configMapRef": {"name": "picker", "key": "rules.yaml"}}}
@@ -157,11 +158,16 @@ def test_only_workers_carry_their_generation():
 
 
 @change("long-dynamo-namespace-shortened")
-def test_a_shortened_namespace_is_not_guessed():
-    assert len(env(main_of(component(), "1.6.0", graph="g" * 58))["DYN_NAMESPACE"]) == 63
+def test_a_long_namespace_is_shortened_as_the_released_operator_does():
+    prefix = "upgrade-history-1-6-0-sglang-aggregated-single"
+    assert dynamo_namespace({}, f"{prefix}-component", "workers", release("1.6.0")) == f"{prefix}-d70552c376fe1cff"
+
+
+def test_which_namespaces_are_shortened():
+    assert env(main_of(component(), "1.6.0", graph="g" * 58))["DYN_NAMESPACE"] == "prod-" + "g" * 58
     assert env(main_of(component(globalDynamoNamespace=True), "1.6.0", graph="g" * 59))["DYN_NAMESPACE"] == "dynamo"
     with pytest.raises(Unsupported, match="63 characters"):
-        render(component(), "1.6.0", graph="g" * 59)
+        render(component(), "1.6.0", graph="g." * 30)
 
 
 @change("checkpoint-storage-only-when-ready")

@@ -1,6 +1,7 @@
 """Reads a v1alpha1 service and a v1beta1 component alike, so that one renderer serves every release."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 from dgdaudit.model.objects import Json, dig
@@ -37,12 +38,16 @@ def dynamo_namespace(component: Json, namespace: str, graph: str, release: Relea
     if component.get("globalDynamoNamespace"):
         return "dynamo"
     joined = f"{namespace}-{graph.replace('.', '-')}"
-    if len(joined) > _LONGEST_LABEL and release.has("long-dynamo-namespace-shortened"):
+    if len(joined) <= _LONGEST_LABEL or not release.has("long-dynamo-namespace-shortened"):
+        return joined
+    digest = sha256(f"{namespace}/{graph}".encode()).hexdigest()[:16]
+    prefix = joined[: _LONGEST_LABEL - len(digest) - 1]
+    if "." in graph or prefix.endswith("-"):
         raise Unsupported(
-            f"namespace and name together exceed {_LONGEST_LABEL} characters, and how the operator shortens them "
-            "is not modelled. Run `dgdaudit handoff` to settle it"
+            f"namespace and name together exceed {_LONGEST_LABEL} characters, and how the operator shortens them is not "
+            "known for a name with a dot or a cut at a hyphen. Run `dgdaudit handoff` to settle it"
         )
-    return joined
+    return f"{prefix}-{digest}"
 
 
 def image_of(container: Json) -> Json:
