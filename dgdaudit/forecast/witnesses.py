@@ -88,7 +88,7 @@ def _swapped(dgd: Json, old: str, new: str) -> Json:
 
 
 def _anonymised(dgd: Json, shows: _Test) -> Json:
-    """Every text, and then every word, is replaced wherever it stands. What resists is the operator's own vocabulary."""
+    """Every text, and then every word, is replaced wherever it stands. What resists has a meaning to the operator."""
     fixed = {*dgd, dgd["apiVersion"], dgd["kind"], *dgd["metadata"]}
     aliases = (f"x{number}" for number in count(1))
     alias, given = next(aliases), set()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -41,14 +42,21 @@ def read_text(stream: BinaryIO, file: str) -> str:
 
 def parse(text: str, file: str) -> Documents:
     lines: dict[int, int] = {}
-    is_json = _JSON_START.match(text) and "\n---" not in text
     try:
-        values = [value for value in (read_json if is_json else read_yaml)(text, file, lines) if value is not None]
+        values = [value for value in _json_or_yaml(text, file, lines) if value is not None]
     except FileError:
         if action := _TEMPLATE_ACTION.search(text):
             raise FileError(file, text.count("\n", 0, action.start()) + 1, HELM_TEMPLATE) from None
         raise
     return Documents(values, lines)
+
+
+def _json_or_yaml(text: str, file: str, lines: dict[int, int]) -> list[Any]:
+    """In kubectl's order. JSON is nearly YAML, but for streams of objects and escaped surrogate pairs."""
+    if _JSON_START.match(text):
+        with suppress(json.JSONDecodeError):
+            return list(read_json(text, file, lines))
+    return list(read_yaml(text, file, lines))
 
 
 def read_documents(path: Path) -> Documents:

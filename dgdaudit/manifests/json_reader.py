@@ -25,7 +25,10 @@ _DECODER = json.JSONDecoder(parse_float=json_number, parse_constant=json_number,
 
 
 def read_json(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
-    """Yields each value, and records in `lines`, by id, where it and the items of a List start."""
+    """Yields each value, and records in `lines`, by id, where it and the items of a List start.
+
+    Raises JSONDecodeError for text that is not JSON, and FileError for JSON that cannot be used.
+    """
     if text.count(",") + text.count("{") + text.count("[") > limits.MAX_VALUES:
         raise FileError(file, None, limits.TOO_MANY)
     end, line = 0, 1
@@ -35,8 +38,8 @@ def read_json(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
             value, end = _DECODER.raw_decode(text, start)
             _check_depth(value)
             orjson.dumps(value)
-        except json.JSONDecodeError as error:
-            raise FileError(file, error.lineno, f"not valid JSON: {error.msg}") from None
+        except json.JSONDecodeError:
+            raise
         except RecursionError:
             raise FileError(file, line, limits.TOO_DEEP) from None
         except orjson.JSONEncodeError:

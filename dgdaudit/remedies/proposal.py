@@ -57,7 +57,8 @@ class Advice:
                 " --runtime-version; it is never guessed."
             )
         else:
-            yield f"Set {FIELD} to {override.version} on {components}: {self.with_values.verdict} -> {override.after.verdict}."
+            verdicts = f"{self.with_values.verdict} -> {override.after.verdict}"
+            yield f"Set {FIELD} to {override.version} on {components}: {verdicts}."
             if override.rolls_now:
                 yield f"The edit itself replaces pods under {old} ({', '.join(override.rolls_now)})."
 

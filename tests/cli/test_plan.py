@@ -1,0 +1,35 @@
+import json
+
+from tests.commands import dgdaudit, graph, worker
+
+
+def plan(dgd, old, new, *options):
+    return dgdaudit("plan", "-", "--from", old, "--to", new, *options, stdin=json.dumps(dgd).encode()).out
+
+
+def test_each_hop_has_its_command_grove_restarts_outage_and_rollback():
+    dgd = graph(worker(image="nvcr.io/nvidia/ai-dynamo/vllm-runtime:1.5.0"))
+    opening, before, first, second, _ = plan(dgd, "1.3.0", "1.5.0", "--provider", "grove").split("\n## ")
+    assert "Restarts: 6 GPUs, 3 pods" in opening
+    assert "nats:\n    install: true" in before
+    assert "dynamo-platform-1.4.0.tgz" in first
+    assert "--values dgdaudit-values.yaml" in first
+    assert "**Restarts:** none." in first
+    assert "Grove moves from v0.1.0-alpha.12-rc1 to v0.1.0-alpha.13" in second
+    assert "| `prod/llama` | 6 | 3 |" in second
+    assert "Write outage" in second
+    assert "replaces pods of 1 DGD" in second
+
+
+def test_fixes_come_first_and_are_counted_in():
+    text = plan(graph(worker(image="r.example.com/x:2.3.0")), "1.4.0", "1.5.0", "--runtime-version", "1.4.0")
+    assert "With step 1 done: **safe**" in text
+    assert "dgdaudit fix - --from 1.4.0 --to 1.5.0 --runtime-version 1.4.0 --write" in text
+
+
+def test_rollback_ends_where_it_cannot_be_checked():
+    assert "rollback works: 1.6.0.** Going back from 1.7.0 could not be checked" in plan(graph(), "1.5.0", "1.7.0")
+
+
+def test_set_values_are_not_printed():
+    assert "hunter2" not in plan(graph(), "1.4.0", "1.5.0", "--set", "dynamo-operator.natsAddr=nats://hunter2")
