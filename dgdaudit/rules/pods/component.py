@@ -44,8 +44,8 @@ def dynamo_namespace(component: Json, namespace: str, graph: str, release: Relea
     prefix = joined[: _LONGEST_LABEL - len(digest) - 1]
     if "." in graph or prefix.endswith("-"):
         raise Unsupported(
-            f"namespace and name together exceed {_LONGEST_LABEL} characters, and how the operator shortens them is not "
-            "known for a name with a dot or a cut at a hyphen. Run `dgdaudit handoff` to settle it"
+            f"namespace and name together exceed {_LONGEST_LABEL} characters, and how the operator shortens them is "
+            "not known for a name with a dot or a cut at a hyphen. Run `dgdaudit handoff` to settle it"
         )
     return f"{prefix}-{digest}"
 
