@@ -142,7 +142,7 @@ def _side_container(dice: Dice, name: str) -> Json:
 
 def _scale(graph: Graph, kind: str) -> Json:
     dice = graph.dice
-    scale: Json = {"replicas": 1 if kind == "epp" else dice.pick((0, 1, 1, 1, 2, 3))} if dice.chance(0.85) else {}
+    scale: Json = {"replicas": 1 if kind == "epp" else dice.pick((0, 1, 1, 1, 2, 3))} if dice.chance(0.94) else {}
     if graph.on_grove and graph.has("minAvailable") and dice.chance(0.4):
         scale["minAvailable"] = dice.pick((1, scale.get("replicas") or 1))
     if kind in WORKERS and dice.chance(0.3):
