@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cmp_to_key
+from operator import itemgetter
 from typing import Any
 
 from dgdaudit.model.objects import Json
@@ -32,7 +33,12 @@ def _in_hashing_order(value: Any) -> Any:
 
 
 def _sorted(items: list[Any]) -> list[Any]:
-    return sorted(items, key=_ITEM_ORDER) if items and isinstance(items[0], dict) else items
+    if len(items) < 2 or not isinstance(items[0], dict):
+        return items
+    try:
+        return sorted(items, key=itemgetter("name"))
+    except KeyError:
+        return sorted(items, key=cmp_to_key(_compare))
 
 
 def _compare(left: Json, right: Json) -> int:
@@ -40,6 +46,3 @@ def _compare(left: Json, right: Json) -> int:
     if isinstance(left.get("name"), str) and isinstance(right.get("name"), str):
         return -1 if left["name"] < right["name"] else 0
     return -1 if left and right and min(left) < min(right) else 0
-
-
-_ITEM_ORDER = cmp_to_key(_compare)

@@ -30,8 +30,9 @@ def synced(desired: Json, existing: Existing, release: Release) -> Json:
     """What is stored afterwards: the very same object where the operator writes nothing."""
     current = existing.get(reference_to(desired))
     if current is None:
-        created = {**desired, "spec": stored_spec(desired, release)}
-        check(created, None, release)
+        spec, fits_schema = stored_spec(desired, release)
+        created = {**desired, "spec": spec}
+        check(created, None, release, fits_schema=fits_schema)
         return created
     if current["spec"] == desired["spec"]:
         return current
@@ -39,7 +40,8 @@ def synced(desired: Json, existing: Existing, release: Release) -> Json:
     applied = spec_hash(desired["spec"]) if APPLIED_HASH in annotations else None
     if applied and applied == annotations[APPLIED_HASH] and not _edited_by_hand(current):
         return current
-    spec = _with_what_the_cluster_adds(stored_spec(desired, release), current)
+    spec, fits_schema = stored_spec(desired, release)
+    spec = _with_what_the_cluster_adds(spec, current)
     # What the rules stored bears no hash. Comparing the specs gives the same answer, at a fraction of the cost.
     if spec == current["spec"] or (not applied and same_but_for_order(current["spec"], spec)):
         return current
@@ -48,7 +50,7 @@ def synced(desired: Json, existing: Existing, release: Release) -> Json:
         annotations = {**annotations, APPLIED_HASH: applied, APPLIED_GENERATION: str(generation)}
         metadata = {**metadata, "annotations": annotations, **({"generation": generation} if generation > 1 else {})}
     updated = {**current, "apiVersion": desired["apiVersion"], "metadata": metadata, "spec": spec}
-    check(updated, current, release)
+    check(updated, current, release, fits_schema=fits_schema)
     return updated
 
 

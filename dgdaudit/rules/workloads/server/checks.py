@@ -4,13 +4,32 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
+import orjson
+
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.schema.names import metadata_errors
 
 Errors = Iterator[str]
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_MOST_REMEMBERED = 4096
 _MAX_ID = 2**31 - 1
+
+
+def remembering(check: Callable[..., Errors]) -> Callable[..., Iterable[str]]:
+    """For a check of `(value, path, *context)`. Most parts of a pod recur, and one that passed will pass again."""
+    passed: set[bytes] = set()
+
+    def run(value: Any, path: str, *context: Any) -> Iterable[str]:
+        key = orjson.dumps((value, context))
+        if key in passed:
+            return ()
+        errors = list(check(value, path, *context))
+        if not errors and len(passed) < _MOST_REMEMBERED:
+            passed.add(key)
+        return errors
+
+    return run
 
 
 def required(parent: Json, path: str, *keys: str) -> Errors:

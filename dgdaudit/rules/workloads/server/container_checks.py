@@ -12,6 +12,7 @@ from dgdaudit.rules.workloads.server.checks import (
     exactly_one,
     is_relative,
     one_of,
+    remembering,
     required,
     unique,
     well_formed,
@@ -37,13 +38,26 @@ _OVERCOMMITTED = frozenset({"cpu", "memory", "ephemeral-storage"})
 _PROFILES = ("Localhost", "RuntimeDefault", "Unconfined")
 
 
+def env_errors(container: Json, path: str) -> Errors:
+    """Apart from the rest of the container, because the values differ from pod to pod and need no check."""
+    env = container.get("env") or ()
+    names = [variable["name"] for variable in env]
+    if not (all(names) and _ENV_NAME.fullmatch("".join(names))):
+        for index, name in enumerate(names):
+            if not _ENV_NAME.fullmatch(name):
+                yield f'{path}.env[{index}].name: Invalid value: "{name}"'
+    for index, variable in enumerate(env):
+        if "valueFrom" in variable:
+            yield from _env_source_errors(variable, f"{path}.env[{index}].valueFrom")
+
+
 def container_errors(container: Json, path: str, pod: Json, volumes: dict[str, Json]) -> Errors:
     yield from required(container, path, "name", "image")
     yield from well_formed(container, path, "name", is_dns_label)
     yield from one_of(container, path, "imagePullPolicy", ("Always", "IfNotPresent", "Never"))
     yield from one_of(container, path, "terminationMessagePolicy", ("File", "FallbackToLogsOnError"))
     yield from _port_errors(container, path, pod)
-    yield from _env_errors(container, path)
+    yield from _env_from_errors(container, path)
     yield from _mount_errors(container, path, volumes)
     yield from _resource_errors(container["resources"], f"{path}.resources", pod)
     for key in PROBES:
@@ -106,12 +120,7 @@ def _is_port(port: int | str) -> bool:
     return 1 <= port <= 65535 if isinstance(port, int) else bool(_PORT_NAME.fullmatch(port))
 
 
-def _env_errors(container: Json, path: str) -> Errors:
-    for index, variable in enumerate(container.get("env") or ()):
-        if not _ENV_NAME.fullmatch(variable["name"]):
-            yield f'{path}.env[{index}].name: Invalid value: "{variable["name"]}"'
-        if "valueFrom" in variable:
-            yield from _env_source_errors(variable, f"{path}.env[{index}].valueFrom")
+def _env_from_errors(container: Json, path: str) -> Errors:
     for source, at in each(container, path, "envFrom"):
         yield from exactly_one(source, at, frozenset({"configMapRef", "secretRef"}), "source")
         yield from well_formed(source, at, "prefix", lambda prefix: bool(_ENV_NAME.fullmatch(prefix)))
@@ -121,6 +130,7 @@ def _env_errors(container: Json, path: str) -> Errors:
                 yield f'{at}.{key}.name: Invalid value: "{source[key].get("name", "")}"'
 
 
+@remembering
 def _env_source_errors(variable: Json, path: str) -> Errors:
     source = variable["valueFrom"]
     if len(source) != 1:
@@ -219,6 +229,7 @@ def _is_whole_pages(size: str, amount: str) -> bool:
         return False
 
 
+@remembering
 def _probe_errors(probe: Json, path: str, kind: str) -> Errors:
     yield from _handler_errors(probe, path, _PROBE_HANDLERS)
     for key in _PROBE_TIMINGS:

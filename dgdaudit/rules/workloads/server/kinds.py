@@ -1,6 +1,7 @@
 """Each kind that the operator owns, as the API server stores it."""
 
 import re
+from typing import NamedTuple
 
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
@@ -8,46 +9,58 @@ from dgdaudit.rules import schema
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
 from dgdaudit.rules.schema.names import is_dns1035_label, is_dns_subdomain, metadata_errors
 from dgdaudit.rules.workloads.server.checks import Errors, label_errors, well_formed
+from dgdaudit.rules.workloads.server.plain import is_plain_pod, is_plain_set
 from dgdaudit.rules.workloads.server.pod_checks import template_errors
 from dgdaudit.rules.workloads.server.pod_defaults import with_pod_defaults
 
 _DEPLOYMENT = {"replicas": 1, "revisionHistoryLimit": 10, "progressDeadlineSeconds": 600}
 _SERVICE = {"type": "ClusterIP", "sessionAffinity": "None", "internalTrafficPolicy": "Cluster"}
+_GROUP = {"restartPolicy": "RecreateGroupOnPodRestart"}
 _PERCENT = re.compile("[0-9]+%")
 
 
-def stored_spec(obj: Json, release: Release) -> Json:
+class Defaulted(NamedTuple):
+    spec: Json
+    fits_schema: bool = True
+    """False where a CRD's schema has yet to judge it."""
+
+
+def stored_spec(obj: Json, release: Release) -> Defaulted:
     spec: Json = obj["spec"]
     match obj["kind"]:
         case "Service":
-            return {**spec, **_SERVICE}
+            return Defaulted({**spec, **_SERVICE})
         case "Deployment":
-            template = spec["template"]
-            return {**_DEPLOYMENT, **spec, "template": {**template, "spec": with_pod_defaults(template["spec"])}}
+            template = {**spec["template"], "spec": with_pod_defaults(spec["template"]["spec"])}
+            return Defaulted({**_DEPLOYMENT, **spec, "template": template})
         case "InferencePool":
-            return spec
+            return Defaulted(spec)
+        case "PodCliqueSet" if is_plain_set(spec):
+            return Defaulted(spec)
         case "LeaderWorkerSet":
             # The operator sends an empty strategy, which only LeaderWorkerSet's webhook can make valid.
-            obj = {**obj, "spec": {key: value for key, value in spec.items() if key != "rolloutStrategy"}}
-    return dict(schema.defaulted(release, obj).body["spec"])
+            spec = {key: value for key, value in spec.items() if key != "rolloutStrategy"}
+            group = spec["leaderWorkerTemplate"]
+            if is_plain_pod(group["leaderTemplate"]["spec"]) and is_plain_pod(group["workerTemplate"]["spec"]):
+                return Defaulted({**spec, "leaderWorkerTemplate": {**group, **_GROUP}})
+    return Defaulted(schema.defaulted(release, {**obj, "spec": spec}).body["spec"], fits_schema=False)
 
 
-def check(obj: Json, old: Json | None, release: Release) -> None:
+def check(obj: Json, old: Json | None, release: Release, *, fits_schema: bool = True) -> None:
     """Raises ReconcileFailed where the API server refuses the write. `obj` has its defaults."""
     kind, metadata = obj["kind"], obj["metadata"]
-    if kind in ("PodCliqueSet", "LeaderWorkerSet"):
+    if not fits_schema:
         try:
             schema.validate(release, obj, old)
         except Refused as refusal:
             raise ReconcileFailed(str(refusal)) from refusal
-        return
     errors = metadata_errors(metadata, "metadata")
     errors += well_formed(metadata, "metadata", "name", is_dns1035_label if kind == "Service" else is_dns_subdomain)
     if kind == "Deployment":
         errors += _deployment_errors(obj["spec"], old)
     elif kind == "Service":
         errors += label_errors(obj["spec"]["selector"], "spec.selector")
-    else:
+    elif kind == "InferencePool":
         errors += label_errors(obj["spec"]["selector"]["matchLabels"], "spec.selector.matchLabels")
     if errors:
         raise ReconcileFailed(f'{kind} "{metadata["name"]}" is invalid: {", ".join(errors)}')

@@ -14,16 +14,16 @@ from dgdaudit.rules.workloads.server.checks import (
     exactly_one,
     is_int32,
     one_of,
+    remembering,
     unique,
     well_formed,
 )
-from dgdaudit.rules.workloads.server.container_checks import container_errors, security_errors
+from dgdaudit.rules.workloads.server.container_checks import container_errors, env_errors, security_errors
 from dgdaudit.rules.workloads.server.pod_defaults import PROBES
 from dgdaudit.rules.workloads.server.scheduling_checks import scheduling_errors
 from dgdaudit.rules.workloads.server.volume_checks import volume_errors
 
 _NAMES = {
-    "serviceAccountName": is_dns_subdomain,
     "nodeName": is_dns_subdomain,
     "priorityClassName": is_dns_subdomain,
     "runtimeClassName": is_dns_subdomain,
@@ -43,6 +43,18 @@ def template_errors(template: Json, path: str) -> Errors:
     annotations = template["metadata"].get("annotations", {})
     yield from well_formed(annotations, f"{path}.annotations", "controller.kubernetes.io/pod-deletion-cost", is_int32)
     pod, path = template["spec"], f"{path}.spec"
+    yield from well_formed(pod, path, "serviceAccountName", is_dns_subdomain)
+    # Without the fields that are particular to one graph, the pods of a fleet look much alike.
+    common = {**pod, "serviceAccountName": None, "serviceAccount": None}
+    for key in ("containers", "initContainers"):
+        for container, at in each(pod, path, key):
+            yield from env_errors(container, at)
+        common[key] = [{**container, "env": None, "command": None, "args": None} for container in pod.get(key, ())]
+    yield from _pod_errors(common, path)
+
+
+@remembering
+def _pod_errors(pod: Json, path: str) -> Errors:
     for key in pod:
         if key in _NAMES:
             yield from well_formed(pod, path, key, _NAMES[key])
