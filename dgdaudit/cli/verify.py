@@ -9,7 +9,7 @@ from dgdaudit.audit.gate import ExitCode
 from dgdaudit.bundle.verification import verify_bundle
 from dgdaudit.cli.output import print_text
 from dgdaudit.report.formats import Options
-from dgdaudit.report.terminal import Page
+from dgdaudit.report.table.page import Page
 from dgdaudit.report.view.summary import SIMULATED
 from dgdaudit.report.view.words import count
 

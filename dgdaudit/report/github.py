@@ -34,7 +34,7 @@ def _commands(report: Report, options: Options) -> Iterator[str]:
     for group in group_findings(report.findings, ()):
         if group.verdict is not Verdict.SAFE:
             level = _level({group.verdict} if group.waived is None else set(), options)
-            yield _command(level, f"{prefix}{group.verdict}: {group.rule}", group_lines([group]))
+            yield _command(level, f"{prefix}{group.verdict}: {group.title}", group_lines([group]))
     for row in matrix.rows:
         if row.verdict is Verdict.SAFE:
             continue

@@ -14,11 +14,12 @@ from dgdaudit.audit.results import Report, Verdict, worst
 from dgdaudit.model.objects import Json
 from dgdaudit.report.formats import Options
 from dgdaudit.report.masking.tokens import TOKEN
-from dgdaudit.report.view.groups import Group, group_findings
+from dgdaudit.report.view.groups import Group, by_message, group_findings
 from dgdaudit.report.view.matrix import Matrix, Row
 from dgdaudit.report.view.sections import INEXACT, MASKED, Section, closing, notes_of, problems
+from dgdaudit.report.view.sides import sides_of
 from dgdaudit.report.view.summary import MEANING, Summary, summarize
-from dgdaudit.report.view.words import located, printable, repeat_command, value_text
+from dgdaudit.report.view.words import located, printable, repeat_command
 
 
 def render(report: Report, options: Options) -> str:
@@ -120,7 +121,7 @@ def _row_data(row: Row, matrix: Matrix, masked: bool) -> Json:
             *(f"No hash under {release}: {cell.missing}" for release, cell in cells if cell.missing),
         ],
         "differences": [
-            [f"{release}: {difference.path}", value_text(difference.old), value_text(difference.new)]
+            [f"{release}: {difference.path}", *(sides_of(difference) or ())]
             for release, cell in cells
             for difference in cell.differences
         ],
@@ -136,7 +137,7 @@ def _group_data(group: Group, numbers: dict[Row, int]) -> Json:
     return {
         "verdict": group.verdict,
         "label": group.label,
-        "rule": group.rule,
+        "title": group.title,
         "step": group.step,
         "scope": group.scope,
         "waived": group.waived,
@@ -146,11 +147,13 @@ def _group_data(group: Group, numbers: dict[Row, int]) -> Json:
         "rows": [numbers[row] for row in group.rows],
         "variants": [
             {
+                "rule": variant.rule,
                 "message": variant.message,
                 "path": variant.path,
                 "sides": variant.sides,
-                "places": [(numbers[row] if row else None, place) for row, place in variant.places_by_row()],
+                "places": [(numbers[row] if row else None, place) for row, place in variant.places.by_row()],
             }
-            for variant in group.examples(None)
+            for variants in by_message(group.variants.values()).values()
+            for variant in variants
         ],
     }

@@ -14,7 +14,6 @@ from dgdaudit.model.inputs import Manifest, Skipped
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Change
 from dgdaudit.report.formats import Options
-from dgdaudit.report.view.groups import changes_in
 from dgdaudit.report.view.sections import notes_of
 from dgdaudit.report.view.summary import Restarts, summarize
 
@@ -27,6 +26,7 @@ def render(report: Report, options: Options) -> str:
 
 def document(report: Report) -> Json:
     summary = summarize(report)
+    changes = {change.name: change for finding in report.all_findings() for change in finding.changes}
     return {
         "format": "dgdaudit-report",
         "formatVersion": FORMAT_VERSION,
@@ -48,7 +48,7 @@ def document(report: Report) -> Json:
         "hashKind": report.hash_kind,
         "findings": list(map(_finding, report.findings)),
         "results": list(map(_result, report.results)),
-        "changes": {name: _change(change) for name, change in changes_in(report).items()},
+        "changes": {name: _change(change) for name, change in changes.items()},
         "outages": [
             {"from": outage.old, "to": outage.new} | _present(outage, "during", "seconds", "refused", "sent", "error")
             for outage in report.outages

@@ -12,9 +12,10 @@ from dgdaudit.model.release import Change
 from dgdaudit.report.formats import Options
 from dgdaudit.report.gfm import code, fenced, folded, prose, table
 from dgdaudit.report.masking.tokens import TOKEN
-from dgdaudit.report.view.groups import Group, group_findings
+from dgdaudit.report.view.groups import Group, by_message, group_findings
 from dgdaudit.report.view.matrix import Matrix
 from dgdaudit.report.view.sections import INEXACT, MASKED, Section, closing, problems
+from dgdaudit.report.view.sides import Sides, focused
 from dgdaudit.report.view.summary import MEANING, summarize
 from dgdaudit.report.view.words import count, repeat_command, shorten
 
@@ -89,6 +90,9 @@ class _Issue:
     def _code(self, text: str) -> str:
         return code(self._short(text))
 
+    def _focused(self, sides: Sides) -> Sides:
+        return focused(sides, self.budget.characters // 4)
+
     def _names(self, names: Sequence[str], total: int) -> str:
         shown = names[: self.budget.names]
         return ", ".join(map(self._code, shown)) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
@@ -105,15 +109,17 @@ class _Issue:
         shown = causes[: min(_CAUSES_ON_TOP, self.budget.groups)]
         if shown:
             yield table(
-                ["Verdict", "Rule", "Where", "Why"],
-                ([group.label, code(group.rule), self._prose(group.scope), self._why(group)] for group in shown),
+                ["Verdict", "Cause", "Where", "What changed"],
+                ([group.label, self._code(group.title), self._prose(group.scope), self._why(group)] for group in shown),
             )
         if len(causes) > len(shown):
             yield f"And {count(len(causes) - len(shown), 'lesser cause')}."
 
     def _why(self, group: Group) -> str:
         causes = [f"{self._prose(change.summary)} {_reference(change)}" for change in group.changes[:3]]
-        return " ".join(causes) or prose(shorten(group.examples(1)[0].message, min(300, self.budget.characters)))
+        return " ".join(causes) or prose(
+            shorten(next(iter(group.variants.values())).message, min(300, self.budget.characters))
+        )
 
     def _what_was_cut(self) -> Iterator[str]:
         if self.cut:
@@ -149,7 +155,7 @@ class _Issue:
             differences = (
                 [
                     self._prose(change.step),
-                    *map(self._code, (change.path, change.old, change.new)),
+                    *map(self._code, (change.path, *self._focused(change.sides))),
                     self._names(change.labels, len(change.labels)),
                 ]
                 for change in changes
@@ -166,11 +172,13 @@ class _Issue:
         if self.groups:
             yield "### Findings"
         for group in self._first(self.groups, self.budget.groups, "finding group"):
-            yield f"#### {group.label}: {code(group.rule)}" + (f" ({self._prose(group.scope)})" if group.scope else "")
+            yield f"#### {group.label}: {self._code(group.title)}" + (
+                f" ({self._prose(group.scope)})" if group.scope else ""
+            )
             facts = [
                 *([] if group.waived is None else [f"**Waived:** {self._prose(group.waived)}"]),
                 *(
-                    f"**Cause:** {code(change.name)}. {self._prose(change.summary)} {_reference(change)}"
+                    f"**Cause:** {self._prose(change.summary)} {_reference(change)}"
                     for change in self._first(group.changes, self.budget.items + 2, "cause")
                 ),
                 *([f"**DGDs:** {self._names([*group.affected], len(group.affected))}"] if group.affected else []),
@@ -181,17 +189,18 @@ class _Issue:
             yield folded("Details", self._details(group))
 
     def _details(self, group: Group) -> Iterator[str]:
-        message = None
-        for variant in self._first(group.examples(None), self.budget.items, "detail"):
-            if message != (message := variant.message):
-                yield self._prose(variant.message)
-            lines = [f"@@ {variant.path} @@"] if variant.path else []
-            if variant.sides:
-                lines += [f"- {variant.sides[0]}", f"+ {variant.sides[1]}"]
-            if lines:
-                yield fenced("\n".join(map(self._short, lines)), "diff")
-            if where := variant.where(self.budget.names):
-                yield f"In {self._names(where, len(variant.places))}."
+        shown = self._first(group.distinct(), self.budget.items, "detail")
+        for (rule, message), variants in by_message(shown).items():
+            yield f"{code(rule)}: {self._prose(message)}"
+            for variant in variants:
+                lines = [f"@@ {self._short(variant.path)} @@"] if variant.path else []
+                if variant.sides:
+                    lines += map("{} {}".format, "-+", self._focused(variant.sides))
+                if lines:
+                    yield fenced("\n".join(lines), "diff")
+                if where := variant.places.named(self.budget.names):
+                    example = " This is one example; the hashes vary." if variant.is_example else ""
+                    yield f"In {self._prose('; '.join(where))}.{example}"
 
     def _witnesses(self) -> Iterator[str]:
         # Half a manifest is of no use, so one that is too long is left out whole.

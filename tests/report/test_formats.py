@@ -109,10 +109,20 @@ def test_the_table_says_which_provider_a_finding_needs():
     assert "(1.4.0 to 1.5.0, 1 DGD, only under grove)" in table
 
 
+def test_a_long_value_is_cut_around_the_difference():
+    old, new = ([f"{'before ' * 200}{middle}{' after' * 200}"] for middle in ("--old", "--new --more"))
+    table = render(report(result(dgd(), upgrade(health_check(old=old, new=new)))), Format.TABLE)
+    assert "before --old after" in table
+    assert "before --new --more after" in table
+    assert table.count("before") < 12
+
+
 def test_dgds_of_one_name_are_told_apart_by_file():
-    table = render(report(result(dgd(), file="a.yaml"), result(dgd(), file="b.yaml", line=9)), Format.TABLE)
-    assert "prod/llama (a.yaml:1)" in table
-    assert "prod/llama (b.yaml:9)" in table
+    table = render(
+        report(result(dgd(), file="x/a.yaml"), *(result(dgd(), file="x/b.yaml", line=n) for n in (1, 9))), Format.TABLE
+    )
+    assert "prod/llama (a.yaml)" in table
+    assert "prod/llama (x/b.yaml:9)" in table
 
 
 def test_long_names_and_many_releases_fit_80_columns_with_every_hash_whole():

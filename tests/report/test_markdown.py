@@ -27,7 +27,7 @@ def test_a_thousand_rolling_dgds_fit_and_the_first_screen_says_what_and_why():
     first_screen = "\n".join(text.splitlines()[:12])
     for fact in ("1.4.0 to 1.5.0: rolls", "7,992 GPUs", "999 DGDs", "Workers get a health check.", "pull/11083"):
         assert fact in first_screen
-    assert re.search(r"Cut to fit an issue: 700 matrix rows, 949 details\.", first_screen)
+    assert re.search(r"Cut to fit an issue: 700 matrix rows\.", first_screen)
     assert text.endswith("dgdaudit matrix fleet.yaml --from 1.4.0 --to 1.5.0\n```\n")
 
 

@@ -62,7 +62,7 @@ def test_filters_narrow_a_thousand_dgds(show):
     assert shown() == 1000
     Select(find(page, "[name=change]")).select_by_value("health-check-on")
     assert shown() == 999
-    assert "hash-changed" not in find(page, "#groups").text
+    assert "hash-runtime-version" not in find(page, "#groups").text
     Select(find(page, "[name=namespace]")).select_by_value("team-0")
     assert shown() == 142
     find(page, "[value=rolls]").click()

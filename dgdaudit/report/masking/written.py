@@ -26,7 +26,10 @@ _RECORDS: Final = {
 
 # The operator splits commands at blanks, inserts flags before | & ; and escapes quotes, $ and `. Words survive that.
 WORD: Final = re.compile(r"""[^\s'"\\$`|&;=,]+""")
-_SHOWN_KEYS = frozenset({"name", "namespace", "image", "type", "componentType", "subComponentType", "backendFramework"})
+_SHOWN_KEYS = frozenset(
+    {"name", "namespace", "image", "mountPath", "mountPoint", "claimName"}
+    | {"type", "componentType", "subComponentType", "backendFramework"}
+)
 
 
 def text_of(value: Any) -> str:
@@ -69,7 +72,7 @@ class Written:
 
     @cached_property
     def shown(self) -> str:
-        """Names and images, which every report prints. A value that is part of one is no secret."""
+        """Names, images and mount points, which reports print. A value that is part of one is no secret."""
         return "\n".join(set(_shown_in([{**body, "status": None} for body in self._bodies])))
 
     def _visit(self, node: Any, component: str | None) -> None:

@@ -2,7 +2,7 @@
 const { rows, groups } = JSON.parse(document.getElementById("data").textContent);
 const filters = document.getElementById("filters");
 const body = document.querySelector("#matrix tbody");
-const EXAMPLES = 20;
+const EXAMPLES = 12;
 const NAMES = 5;
 
 // Strings become text nodes, so nothing from a manifest is ever parsed as markup.
@@ -46,7 +46,7 @@ function fact(name, ...children) {
 
 function cause(change) {
   const link = change.link && Object.assign(element("a", "", `PR ${change.link.split("/").pop()}`), { href: change.link });
-  return fact("Cause", element("code", "", change.name), ` ${change.summary} `, link);
+  return fact("Cause", `${change.summary} `, link);
 }
 
 // A group's findings in the DGDs that `wanted` accepts; `name` says how a place is written.
@@ -54,10 +54,19 @@ function explain(group, wanted, name) {
   const variants = group.variants
     .map((variant) => ({ ...variant, places: variant.places.filter(([row]) => row === null || wanted(row)) }))
     .filter((variant) => variant.places.length);
+  // One of each kind before a second of any: the first few then show all that happens.
+  const seen = new Map();
+  for (const variant of variants) {
+    const kind = `${variant.rule} ${variant.path}`;
+    variant.repeats = seen.get(kind) ?? 0;
+    seen.set(kind, variant.repeats + 1);
+  }
+  variants.sort((one, other) => one.repeats - other.repeats);
   const draw = (variant, index) => {
     const places = variant.places.map(name).filter(Boolean);
     return element("div", "",
-      variant.message !== variants[index - 1]?.message && element("p", "message", variant.message),
+      variant.message !== variants[index - 1]?.message &&
+        element("p", "message", `${variant.message} `, element("code", "quiet", variant.rule)),
       difference(variant.path, ...(variant.sides ?? [])),
       places.length > 0 && element("p", "quiet", `in ${some(places)}`));
   };
@@ -77,7 +86,7 @@ function badge(group) {
 }
 
 function fillGroup(group) {
-  const named = ([row, place]) => (row === null ? place : rows[row].label + (place ? ` (${place})` : ""));
+  const named = ([row, place]) => (row === null ? place : rows[row].label + (place ? ` [${place}]` : ""));
   group.node.lastChild.replaceWith(
     group.node.open ? explain(group, (row) => !rows[row].node.hidden, named) : element("div"));
 }
@@ -93,7 +102,7 @@ function toggleRow(row) {
     row.notes.map((note) => element("p", "quiet", note)),
     row.groups.length === 0 && element("p", "", "No findings."),
     row.groups.flatMap((group) => [
-      element("h3", "", badge(group), ` ${group.rule} `, element("small", "", group.step)),
+      element("h3", "", badge(group), ` ${group.title} `, element("small", "", group.step)),
       explain(group, (number) => rows[number] === row, ([, place]) => place),
     ]),
     row.differences.length > 0 && element("h3", "", "What differs in the hash input"),
@@ -154,10 +163,8 @@ function offer(name, values) {
 });
 for (const group of groups) {
   for (const row of group.rows) rows[row].groups.push(group);
-  const title = group.changes.map(({ name }) => name).join(", ");
   group.node = element("details", "group",
-    element("summary", "", badge(group), element("b", "", title || group.rule), " ",
-      element("span", "quiet", [title && group.rule, group.scope].filter(Boolean).join(", "))),
+    element("summary", "", badge(group), element("b", "", group.title), " ", element("span", "quiet", group.scope)),
     element("div"));
   group.node.open = groups.length === 1;
   group.node.ontoggle = () => fillGroup(group);

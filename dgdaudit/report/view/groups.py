@@ -1,59 +1,82 @@
 """Findings gathered by cause, so that one upstream change reads as one item however many DGDs it touches."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from dgdaudit.audit.results import ABSENT, RANK, Finding, Report, Verdict
+from dgdaudit.audit.results import RANK, Finding, Verdict
 from dgdaudit.model.release import Change
 from dgdaudit.report.view.matrix import Row
-from dgdaudit.report.view.words import count, step, value_text
+from dgdaudit.report.view.sides import Sides, short_path, sides_of, without_hashes
+from dgdaudit.report.view.words import count, step
 
-# Each kind of workload keeps its pod template somewhere else. Without the way there, their findings are the same.
-_POD_TEMPLATE = re.compile(
-    r"spec\.template\.cliques\[[^\]]*\]\.(?:spec\.podSpec|(?=labels|annotations))"
-    r"|spec\.(?:template|leaderWorkerTemplate\.(?:leader|worker)Template)\.(?:spec|metadata)"
-)
+
+class Places(dict[Row | None, set[tuple[str, str]]]):
+    """For each DGD, its components or objects with the provider. None is the upgrade as a whole."""
+
+    @classmethod
+    def union(cls, parts: Iterable["Places"]) -> "Places":
+        whole = cls()
+        for part in parts:
+            for row, found in part.items():
+                whole[row] = whole[row] | found if row in whole else found
+        return whole
+
+    @property
+    def providers(self) -> str:
+        """Empty unless some provider that was audited is not affected at all."""
+        affected = {provider for found in self.values() for _, provider in found}
+        spared = any(row and not row.providers <= affected for row in self)
+        return " or ".join(sorted(affected)) if spared else ""
+
+    def by_row(self, limit: int | None = None, *, known: str = "") -> Iterator[tuple[Row | None, str]]:
+        """Such as "Frontend; Decode, Prefill under lws". The providers that the reader knows of are left out."""
+        for row, found in islice(self.items(), limit):
+            providers: dict[str, set[str]] = {}
+            for place, provider in sorted(found):
+                providers.setdefault(place, set()).add(provider)
+            whole = providers.pop("") if "" in providers and len(providers) > 1 else set[str]()
+            places: dict[str, list[str]] = {}
+            for place, own in providers.items():
+                under = " or ".join(sorted(own | whole))
+                everywhere = row is None or row.providers <= own | whole or under == known
+                places.setdefault("" if everywhere else f" under {under}", []).append(place)
+            yield row, "; ".join((", ".join(names) + under).strip() for under, names in sorted(places.items()))
+
+    def named(self, limit: int | None, *, known: str = "") -> list[str]:
+        """The first DGDs, those with the same places together, and then how many are left."""
+        labels: dict[str, list[str]] = {}
+        for row, places in self.by_row(limit, known=known):
+            labels.setdefault(places, []).append(row.short if row else "")
+        named = [": ".join(filter(None, [", ".join(names), places])) for places, names in labels.items()]
+        left = len(self) - (limit or len(self))
+        return [*filter(None, named), *([f"and {left:,} more"] if left > 0 else [])]
 
 
 @dataclass(slots=True)
 class Variant:
     """Findings that read the same, and where each was found."""
 
+    rule: str
     message: str
     path: str | None
-    sides: tuple[str, str] | None
-    places: dict[Row | None, dict[str, set[str]]] = field(default_factory=dict)
-    """DGD, to component or object, to providers. None is the upgrade as a whole."""
-
-    def places_by_row(self, limit: int | None = None) -> list[tuple[Row | None, str]]:
-        return [
-            (row, _places(places, row.providers if row else frozenset()))
-            for row, places in islice(self.places.items(), limit)
-        ]
-
-    def where(self, limit: int | None) -> list[str]:
-        """Such as "prod/llama (Decode, Prefill under lws)"."""
-        named = [
-            (f"{row.label} ({places})" if places else row.label) if row else places
-            for row, places in self.places_by_row(limit)
-        ]
-        return list(filter(None, named))
+    sides: Sides | None
+    places: Places = field(default_factory=Places)
+    is_example: bool = False
+    """It stands for others, whose values differ from these only in a hash."""
 
 
 @dataclass(slots=True)
 class Group:
     step: str
     verdict: Verdict
-    rule: str
+    title: str
+    """The named changes, or else the rule."""
     changes: tuple[Change, ...]
     waived: str | None
-    variants: dict[tuple[str, str | None, tuple[str, str] | None], Variant] = field(default_factory=dict)
-    rows: dict[Row, set[str]] = field(default_factory=dict)
-    """Each DGD, with the providers under which it is affected."""
+    variants: dict[tuple[object, ...], Variant] = field(default_factory=dict)
+    places: Places = field(default_factory=Places)
     affected: dict[str, None] = field(default_factory=dict)
     remedies: dict[str, None] = field(default_factory=dict)
 
@@ -62,15 +85,17 @@ class Group:
         return "note" if self.verdict is Verdict.SAFE else str(self.verdict)
 
     @property
+    def rows(self) -> list[Row]:
+        return [row for row in self.places if row]
+
+    @property
     def scope(self) -> str:
         """Such as "1.4.0 to 1.5.0, 2 DGDs, only under grove"."""
-        dgds = len(self.rows) or len(self.affected)
-        providers = set[str]().union(*self.rows.values())
-        partial = any(not row.providers <= providers for row in self.rows)
+        dgds, providers = len(self.rows) or len(self.affected), self.places.providers
         parts = [
             self.step,
             count(dgds, "DGD") if dgds else "",
-            f"only under {' or '.join(sorted(providers))}" if partial else "",
+            providers and f"only under {providers}",
             "" if self.waived is None else "waived",
         ]
         return ", ".join(filter(None, parts))
@@ -80,33 +105,43 @@ class Group:
         remedies = [*self.remedies] or [change.remedy for change in self.changes if change.remedy]
         return list(dict.fromkeys(remedies))
 
-    def examples(self, limit: int | None) -> list[Variant]:
-        """One of each kind before a second of any, and those that share a message together."""
+    def distinct(self) -> list[Variant]:
+        """The most widespread first, and one of each kind before a second of any."""
+        alike: dict[tuple[object, ...], list[Variant]] = {}
+        for item in self.variants.values():
+            alike.setdefault((item.rule, item.message, item.path, without_hashes(item.sides)), []).append(item)
+        merged = [
+            replace(same[0], places=Places.union(item.places for item in same), is_example=len(same) > 1)
+            for same in alike.values()
+        ]
         seen = Counter[tuple[str, str | None]]()
-        ranked = []
-        for variant in sorted(self.variants.values(), key=lambda variant: -len(variant.places)):
-            seen[variant.message, variant.path] += 1
-            ranked.append((seen[variant.message, variant.path], variant))
-        chosen = [variant for _, variant in sorted(ranked, key=lambda pair: pair[0])[:limit]]
-        order = {kind: position for position, kind in enumerate(seen)}
-        first = {message: position for (message, _), position in reversed(order.items())}
-        return sorted(chosen, key=lambda variant: (first[variant.message], order[variant.message, variant.path]))
+
+        def repeats(variant: Variant) -> int:
+            seen[variant.rule, variant.path] += 1
+            return seen[variant.rule, variant.path]
+
+        return sorted(sorted(merged, key=lambda variant: -len(variant.places)), key=repeats)
 
     def add(self, finding: Finding, row: Row | None, provider: str) -> None:
-        valued = finding.old is not ABSENT or finding.new is not ABSENT
-        sides = (value_text(finding.old), value_text(finding.new)) if valued else None
-        key = (finding.message, finding.path and _short_path(finding.path), sides)
+        path = finding.path and short_path(finding.path, (finding.object or "").partition("/")[0] if row else "")
+        key = (finding.rule, finding.message, path, sides_of(finding))
         if key not in self.variants:
             self.variants[key] = Variant(*key)
-        in_pod = finding.path is not None and key[1] != finding.path
-        place = (finding.component or finding.object) if in_pod else (finding.object or finding.component)
-        self.variants[key].places.setdefault(row, {}).setdefault(place or "", set()).add(provider)
-        if row:
-            self.rows.setdefault(row, set()).add(provider)
+        place = (finding.component if row and path else None) or finding.object or finding.component or ""
+        self.variants[key].places.setdefault(row, set()).add((place, provider))
+        self.places.setdefault(row, set()).add(((row and finding.component) or place, provider))
         if finding.affected:
             self.affected.update(dict.fromkeys(finding.affected))
         if finding.remedy:
             self.remedies[finding.remedy] = None
+
+
+def by_message(variants: Iterable[Variant]) -> dict[tuple[str, str], list[Variant]]:
+    """Keyed by rule and message, which are then said once."""
+    gathered: dict[tuple[str, str], list[Variant]] = {}
+    for variant in variants:
+        gathered.setdefault((variant.rule, variant.message), []).append(variant)
+    return gathered
 
 
 def group_findings(general: Iterable[Finding], rows: Iterable[Row]) -> list[Group]:
@@ -115,9 +150,10 @@ def group_findings(general: Iterable[Finding], rows: Iterable[Row]) -> list[Grou
 
     def add(findings: Iterable[Finding], hop: str, row: Row | None, provider: str) -> None:
         for finding in findings:
-            key = (hop, finding.verdict, finding.rule, finding.waived, *[change.name for change in finding.changes])
+            title = " + ".join([change.name for change in finding.changes]) or finding.rule
+            key = (hop, finding.verdict, title, finding.waived)
             if key not in groups:
-                groups[key] = Group(hop, finding.verdict, finding.rule, finding.changes, finding.waived)
+                groups[key] = Group(hop, finding.verdict, title, finding.changes, finding.waived)
             groups[key].add(finding, row, provider)
 
     add(general, "", None, "")
@@ -125,24 +161,3 @@ def group_findings(general: Iterable[Finding], rows: Iterable[Row]) -> list[Grou
         for upgrade in row.result.upgrades:
             add(upgrade.findings, step(upgrade), row, upgrade.provider)
     return sorted(groups.values(), key=lambda group: (group.waived is not None, RANK[group.verdict], -len(group.rows)))
-
-
-def changes_in(report: Report) -> dict[str, Change]:
-    return {change.name: change for finding in report.all_findings() for change in finding.changes}
-
-
-@lru_cache(maxsize=4096)
-def _short_path(path: str) -> str:
-    match = _POD_TEMPLATE.match(path)
-    return f"pod {path[match.end() :].lstrip('.')}".rstrip() if match else path
-
-
-def _places(places: dict[str, set[str]], audited: frozenset[str]) -> str:
-    by_providers: dict[frozenset[str], list[str]] = {}
-    for place, providers in places.items():
-        by_providers.setdefault(frozenset(providers), []).append(place)
-    parts = []
-    for providers_of, names in by_providers.items():
-        only = "" if audited <= providers_of else f"under {' or '.join(sorted(providers_of))}"
-        parts.append(" ".join(filter(None, [", ".join(filter(None, names)), only])))
-    return "; ".join(filter(None, parts))

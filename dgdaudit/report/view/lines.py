@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from dgdaudit.audit.results import Finding, Verdict, worst
-from dgdaudit.report.view.groups import Group
-from dgdaudit.report.view.words import shorten, some
+from dgdaudit.report.view.groups import Group, by_message
+from dgdaudit.report.view.sides import focused
+from dgdaudit.report.view.words import some
 
 
 def standing(findings: Iterable[Finding]) -> set[Verdict]:
@@ -19,19 +20,18 @@ def deciding(verdicts: set[Verdict], failing: frozenset[Verdict]) -> Verdict:
 
 def group_lines(groups: Iterable[Group]) -> Iterator[str]:
     for group in groups:
-        yield f"{group.label}: {group.rule}" + (f" ({group.step})" if group.step else "")
+        yield f"{group.label}: {group.title}" + (f" ({group.step})" if group.step else "")
         if group.waived is not None:
             yield f"  Waived: {group.waived}"
         for change in group.changes:
-            yield f"  Cause: {change.name}: {change.summary} {change.link or ''}".rstrip()
-        message = None
-        for variant in group.variants.values():
-            if message != (message := variant.message):
-                yield from (f"  {line}" for line in variant.message.split("\n"))
-            sides = " -> ".join(shorten(side, 500) for side in variant.sides or ())
-            places = "; ".join(place for _, place in variant.places_by_row() if place)
-            if detail := ": ".join(filter(None, [places, variant.path, sides])):
-                yield f"    {detail}"
+            yield f"  Cause: {change.summary} {change.link or ''}".rstrip()
+        for (rule, message), variants in by_message(group.variants.values()).items():
+            yield from (f"  {line}" for line in f"{message} [{rule}]".split("\n"))
+            for variant in variants:
+                sides = variant.sides and " -> ".join(focused(variant.sides, 300))
+                places = "".join(place for _, place in variant.places.by_row())
+                if detail := ": ".join(filter(None, [places, variant.path, sides])):
+                    yield f"    {detail}"
         if group.affected:
             yield f"  DGDs: {some([*group.affected], 10)}"
         yield from (f"  Remedy: {remedy}" for remedy in group.advice)

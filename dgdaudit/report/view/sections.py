@@ -17,6 +17,7 @@ _EVIDENCE = {
     "close": "the rules match a nearby commit or the release's fixtures",
     "notes": "the rules follow the release notes only",
     "live": "a real operator ran",
+    "rendered": "Helm rendered this chart, and no operator ran",
 }
 
 
@@ -97,6 +98,6 @@ def _evidence(columns: Iterable[Column]) -> list[str]:
     alike: dict[str, list[str]] = {}
     for column in columns:
         meaning = f", {_EVIDENCE[column.evidence]}" if column.evidence in _EVIDENCE else ""
-        text = f"{column.evidence}{meaning}.{f' Operator: {column.operator}' if column.operator else ''}"
+        text = f"{column.evidence}{meaning}.{f' From {column.operator}' if column.operator else ''}"
         alike.setdefault(text, []).append(f"{column.name} ({column.commit[:8]})" if column.commit else column.name)
     return [f"{some(names, None)}: {text}" for text, names in alike.items()]
