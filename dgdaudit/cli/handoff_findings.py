@@ -22,9 +22,14 @@ def changes_to_resource(key: str, before: Hop, after: Hop) -> Iterator[Finding]:
         return
     if old["metadata"]["uid"] != new["metadata"]["uid"]:
         yield rules.SPEC_CHANGED.finding("It was deleted and created again.")
-    for difference in differences(old.get("spec", {}), after.specs[key], "spec") if key in after.specs else ():
+    # With no new generation nothing was written, and a difference is only in how the new release converts it.
+    if key not in after.specs or old["metadata"]["generation"] == new["metadata"]["generation"]:
+        return
+    for difference in differences(old.get("spec", {}), after.specs[key], "spec"):
         if difference.old is ABSENT or (difference.new is ABSENT and difference.old in ({}, [], "", False, None)):
-            yield rules.SPEC_CHANGED.finding("The new release fills in a default.", difference, verdict=Verdict.SAFE)
+            yield rules.SPEC_CHANGED.finding(
+                "The new release adds a field to its spec, or drops an empty one.", difference, verdict=Verdict.SAFE
+            )
         else:
             yield rules.SPEC_CHANGED.finding("The new release rewrote its spec.", difference)
 
@@ -39,7 +44,9 @@ def workloads(key: str, before: Hop, after: Hop) -> tuple[Workload, ...]:
             side[reference]["metadata"].get("generation") if reference in side else None for side in (old, new)
         )
         had, has = (hop.replica_sets.get(key, {}).get(reference, frozenset()) for hop in (before, after))
-        return Workload(reference, next(generations), next(generations), tuple(sorted(has - had)))
+        # A Deployment's first ReplicaSet shows no roll, however late it came.
+        added = has - had if had or reference not in old else ()
+        return Workload(reference, next(generations), next(generations), tuple(sorted(added)))
 
     return tuple(map(seen, sorted(old.keys() | new.keys())))
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dgdaudit.audit import rules
-from dgdaudit.audit.compare import SNAPSHOT_RULES, compare
+from dgdaudit.audit.compare import SNAPSHOT_RULES
 from dgdaudit.audit.results import Finding, Verdict
+from dgdaudit.forecast.agreement import disagreements
 from dgdaudit.forecast.attribution import blamed, identity
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.hop import frozen, travel
@@ -14,7 +15,6 @@ from dgdaudit.forecast.start import start_of
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import reference_to
 from dgdaudit.model.snapshot import Snapshot
-from dgdaudit.rules.hashing import stored_hashes
 
 # A real operator, run with what was given, settles none of these.
 _STANDING = {rule.id for rule in (rules.STEP_REFUSED, rules.RUNTIME_UNSUPPORTED, rules.PULL_SECRETS_UNKNOWN)}
@@ -67,20 +67,11 @@ class Prediction:
         return found
 
     def _disagreements(self, position: int, real: Snapshot) -> Iterator[Finding]:
-        predicted = self._snapshots[position]
-        if real.unsupported or predicted.unsupported:
+        if real.refused and self._refused:
             return
-        doubt = f"If that build is really {real.release}, this is a bug in dgdaudit."
-        if real.refused and not self._refused:
-            yield rules.RULES_DISAGREE.finding(f"The real operator refuses it, and the rules admit it. {doubt}")
-        elif real.dgd and (not predicted.dgd or bool(real.failed) != bool(predicted.failed)):
-            outcome = "fails where the rules do not" if real.failed else "reconciles it, and the rules do not"
-            yield rules.RULES_DISAGREE.finding(f"The real operator {outcome}. {doubt}")
-        elif real.dgd and predicted.dgd and not real.failed:
-            message = f"The rules predict the first value, and the real operator stores the second. {doubt}"
-            if (expected := stored_hashes(predicted.dgd)) != (hashes := stored_hashes(real.dgd)):
-                yield rules.RULES_DISAGREE.finding(message, path="worker hashes", old=expected, new=hashes)
-            for finding in compare(predicted, real).findings:
-                if finding.verdict in (Verdict.ROLLS, Verdict.BREAKS) and finding.rule != rules.HASH_CHANGED.id:
-                    place = {"component": finding.component, "object": finding.object, "path": finding.path}
-                    yield rules.RULES_DISAGREE.finding(message, old=finding.old, new=finding.new, **place)
+        message = (
+            "The rules predict the first value, and the real operator gives the second. "
+            f"If that build really is {real.release}, this is a bug in dgdaudit."
+        )
+        for difference in disagreements(real, self._snapshots[position]):
+            yield rules.RULES_DISAGREE.finding(message, difference)

@@ -122,6 +122,12 @@ class ControlPlane(Cluster):
         # These two take a second longer than the rest, and an administrator needs neither.
         self._wait(lambda: self._is_ready("rbac/bootstrap-roles", "scheduling/bootstrap-system-priority-classes"))
 
+    def stop(self) -> None:
+        with self._starting:
+            self._controllers = False
+        for process in reversed(self.processes.values()):
+            process.stop()
+
     def _is_ready(self, *excluded: str) -> bool:
         with suppress(ApiError):
             return bool(self.kube.text("/readyz", exclude=[f"poststarthook/{hook}" for hook in excluded]))
@@ -177,7 +183,7 @@ def control_plane(
         folder = Path(tempfile.mkdtemp(prefix="dgdaudit-"))
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         plane = ControlPlane(folder, offline=offline, controllers=controllers)
-        cleanup.callback(lambda: [process.stop() for process in reversed([*plane.processes.values()])])
+        cleanup.callback(plane.stop)
         with swept_if_killed(folder):
             plane.start(audit_log)
             yield plane

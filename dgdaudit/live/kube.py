@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -82,7 +83,7 @@ class Kube:
     @classmethod
     def connect(cls, kubeconfig: Path | None = None, context: str | None = None, *, direct: bool = False) -> Self:
         """As kubectl would, with None for its defaults. `direct` ignores proxy variables. The file is never written."""
-        from kubernetes import client, config
+        client, config = map(import_module, ("kubernetes.client", "kubernetes.config"))
 
         files = str(kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config")
         configuration = client.Configuration()
@@ -180,8 +181,8 @@ class Kube:
         return self._resources
 
     def resource(self, api_version: str, kind: str) -> Resource:
-        for known in (lambda: self._resources, self.resources):
-            for resource in known():
+        for afresh in (False, True):
+            for resource in self.resources() if afresh else self._resources:
                 if resource.kind == kind and resource.api_version == api_version:
                     return resource
         raise ApiError(404, "NotFound", f'no matches for kind "{kind}" in version "{api_version}"')

@@ -16,7 +16,7 @@ from dgdaudit.live.subject import Cluster, Operator, OperatorFault, Subject
 from dgdaudit.model.objects import key_of
 from dgdaudit.model.snapshot import Snapshot
 
-STALL_SECONDS = 10.0
+STALL_SECONDS = 15.0
 _UNREACHABLE = r"failed calling webhook|conversion webhook for .* failed|connection refused|context deadline exceeded"
 
 
@@ -44,15 +44,16 @@ class Settling:
             progress(proved)
             return proved == len(self._keys) and self._ledger.is_drained(0.03)
 
-        while True:
-            in_time = wait_until(all_proved, deadline - time.monotonic()) and time.monotonic() < deadline
+        while wait_until(all_proved, deadline - time.monotonic()) and time.monotonic() < deadline:
             if self._look(deadline):
                 last_change = time.monotonic()
             stalled = time.monotonic() - last_change > STALL_SECONDS
             if not self._moving and all_proved() and (stalled or not self._rolling_out()):
                 return self._result(timeout)
-            if not in_time:
-                return self._result(timeout)
+        # Out of time. Those that are proved, and that two captures agree on, still get their verdict.
+        for _ in range(2):
+            self._look(deadline)
+        return self._result(timeout)
 
     def _listen(self) -> None:
         self._ledger.record(self._operator.reconciles())
@@ -80,12 +81,12 @@ class Settling:
                 self._ledger.entries > entries or time.monotonic() > began + quiet
             )
 
-        was_drained = wait_until(drained, deadline - time.monotonic())
+        was_drained = wait_until(drained, max(deadline - time.monotonic(), 2 * quiet))
         if self._ledger.entries == entries and was_drained:
             self._moving = set()
         else:
             # It worked during or after the capture, so that only a second capture that agrees can be trusted.
-            self._moving = changed if was_drained or began > deadline else set(self._keys)
+            self._moving = changed if was_drained else set(self._keys)
         return bool(changed)
 
     def _proofs(self, key: str) -> list[Reconcile | None]:

@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from tests.chart.small_chart import CONFIG, OPERATOR, WEBHOOK, crd, small_chart
+from tests.chart.small_chart import CONFIG, OPERATOR, WEBHOOK, crd, packaged, small_chart
 
 OPERATORS = Path(__file__).parent / "operators"
 ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -70,15 +70,22 @@ def manager_binary(path, before=""):
     return path
 
 
-def manager_chart(folder, version, **options):
-    files = {
+def manager_chart(folder, version):
+    return small_chart(folder, version, files=_manager_templates(), crds=[crd(ANYTHING)])
+
+
+def manager_package(version, **options):
+    return packaged(version, files=_manager_templates(), crds=[], **options)
+
+
+def _manager_templates():
+    return {
         f"{OPERATOR}/templates/config.yaml": CONFIG
         + "    server: {webhook: {serviceName: webhook, secretName: tls}}\n",
         f"{OPERATOR}/templates/webhook.yaml": WEBHOOK.replace("Validating", "Mutating").replace(
             "[UPDATE]", "[CREATE, UPDATE]"
         ),
     }
-    return small_chart(folder, version, files=files, **{"crds": [crd(ANYTHING)], **options})
 
 
 def saved(path, *objects):

@@ -22,6 +22,7 @@ from tests.live.stand_ins import (
     dgd,
     manager_binary,
     manager_chart,
+    manager_package,
     manager_script,
     saved,
     widget,
@@ -188,9 +189,9 @@ def test_images_from_a_registry_hop_by_hop_with_each_charts_defaults(tmp_path, r
     layer = {"manager": manager_script(), "opt/dynamo-operator/crds/dgd.yaml": json.dumps(crd(ANYTHING))}
     digests = [registry.image(f"9.{minor}.0", layer, {"minor": str(minor)})["digest"] for minor in (1, 2, 3)]
     for minor in (1, 2, 3):
-        manager_chart(tmp_path / f"chart-9.{minor}.0", f"9.{minor}.0", nats=minor < 3, crds=[])
+        registry.files[f"chart-9.{minor}.0.tgz"] = manager_package(f"9.{minor}.0", nats=minor < 3)
     monkeypatch.setenv("DGDAUDIT_IMAGE_REPOSITORY", registry.reference("tag").removesuffix(":tag"))
-    monkeypatch.setenv("DGDAUDIT_CHART_URL", str(tmp_path / "chart-{version}"))
+    monkeypatch.setenv("DGDAUDIT_CHART_URL", f"http://{registry.host}/files/chart-{{version}}.tgz")
     ran = handoff(tmp_path, saved(tmp_path / "a.json", dgd("a")), "--from=9.1", "--to=9.3", "--provider=deployment")
     hops = [(each["from"], each["to"], each["verdict"]) for each in ran.results["a"]["upgrades"]]
     assert hops == [("9.1.0", "9.2.0", "safe"), ("9.2.0", "9.3.0", "rolls")], ran.stderr
