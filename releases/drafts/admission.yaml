@@ -16,11 +16,6 @@
       summary: The CRD refuses a size on disabled shared memory, and the webhook always adds one.
       affects: New DGDs with sharedMemory.disabled, under 1.1 only.
       remedy: Give a small sharedMemory.size instead.
-    checkpoint-storage-has-no-default:
-      pr: 7671
-      evidence: source
-      summary: The operator no longer assumes that checkpoints are kept on the claim snapshot-pvc.
-      affects: DGDs that use checkpoints.
 "1.2-ref":
   changes:
     nats-switch-is-global:
@@ -248,17 +243,21 @@
       summary: A checkpoint's target container must run python -m directly.
       affects: Checkpointed workers started by a shell. They can be updated, but not re-created.
       remedy: Write the command as python3 -m MODULE, with the rest in args.
+    checkpoint-allowed-with-failover:
+      evidence: source
+      summary: Admission accepts some checkpoints on components with intra-pod failover.
+      affects: DGDs that combine the two.
     chart-checks-grove-version:
       pr: 16891
       evidence: notes
       summary: A preflight job refuses a separately installed Grove that is older than the chart's.
       affects: Installations with global.grove.enabled and no bundled Grove.
       remedy: Upgrade Grove and its CRDs first.
-  unconfirmed: [origin-cannot-be-supplied]
+  unconfirmed: [origin-cannot-be-supplied, checkpoint-allowed-with-failover]
 "1.6.1":
-  unconfirmed: [origin-cannot-be-supplied]
+  unconfirmed: [origin-cannot-be-supplied, checkpoint-allowed-with-failover]
 "1.6.2":
-  unconfirmed: [origin-cannot-be-supplied]
+  unconfirmed: [origin-cannot-be-supplied, checkpoint-allowed-with-failover]
 "1.7.0":
   changes:
     probes-need-one-handler:

@@ -45,6 +45,8 @@ def restart(**strategy):
         ("1.0.2", alpha(name="n" * 30, multinode={"nodeCount": 2}), "exceed 45 characters by 1"),
         ("1.0.2", alpha(ingress={"enabled": True}), "needs a host"),
         ("1.0.2", alpha(sharedMemory={}), "needs a size"),
+        ("1.1.1", alpha(pod={"volumes": [{"name": "token", "projected": {}}]}), "projected.sources"),
+        ("1.4-ref", beta(main={"volumeMounts": [{"name": "models", "mountPath": ""}]}), "needs a mountPoint"),
         ("1.0.2", alpha(restart(type="Parallel", order=["worker"])), "Parallel"),
         ("1.0.2", alpha(restart(order=["worker", "worker"])), "exactly once"),
         ("1.0.2", alpha({"pvcs": [CLAIM]}), "create needs size"),
@@ -115,6 +117,7 @@ def test_refused(release, dgd, message):
         ("1.3-ref", alpha(main={"image": "vllm:latest"}), ()),
         ("1.4-ref", beta(main={"image": "vllm:latest"}, runtimeVersionOverride="1.4.0"), ()),
         ("1.5-ref", beta(VLLM, main={**ELASTIC, "command": ["vllm"]}), ()),
+        ("1.4-ref", beta(pod={"volumes": [{"name": "a", "ephemeral": {"volumeClaimTemplate": {"spec": {}}}}]}), ()),
         ("1.5.0", beta(type="epp", main={"image": "epp:1.5.0"}), ()),
         ("1.6.0", beta(pod={"initContainers": [SIDECAR_MODE]}), ()),
         changed("shared-memory-can-be-disabled", "1.2-ref", alpha(sharedMemory={"disabled": True}), ()),
@@ -170,11 +173,32 @@ def test_a_checkpoint_is_restored_only_into_python():
             admit(*command)
 
 
+@pytest.mark.change("checkpoint-allowed-with-failover")
+def test_checkpoint_with_failover():
+    dgd = beta(
+        VLLM,
+        annotations={"nvidia.com/dynamo-kube-discovery-mode": "container"},
+        main={"resources": ONE_GPU},
+        experimental={"gpuMemoryService": {}, "failover": {}, "checkpoint": {"enabled": True}},
+    )
+    admit_create(dgd, operator("1.7.0", CHECKPOINTS))
+    with pytest.raises(Refused, match="combined with failover"):
+        admit_create(dgd, operator("1.5-ref", CHECKPOINTS))
+
+
+def test_an_early_webhook_patches_even_what_it_does_not_default():
+    dgd = alpha(annotations={ORIGIN_ANNOTATION: "1.0.0"}, replicas=1, sharedMemory={"disabled": True})
+    with pytest.raises(Refused, match="cannot be disabled"):
+        admit_create(dgd, operator("1.1.1"))
+
+
 @pytest.mark.change("replicas-default-to-one")
 def test_replicas_default():
     assert "replicas" not in admit_create(alpha(), operator("1.0.2"))["spec"]["services"]["worker"]
     assert admit_create(alpha(), operator("1.1.1"))["spec"]["services"]["worker"]["replicas"] == 1
     assert admit_create(alpha(replicas=0), operator("1.1.1"))["spec"]["services"]["worker"]["replicas"] == 0
+    empty = graph(ALPHA, {"services": {"bare": {}}})
+    assert admit_create(empty, operator("1.1.1"))["spec"]["services"] == {"bare": {"replicas": 1}}
 
 
 @pytest.mark.change("min-available-defaults-to-one")

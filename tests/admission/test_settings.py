@@ -13,7 +13,6 @@ from tests.shared import SHARED, needs_shared
 NATS = "infrastructure.natsAddress"
 BUNDLED = "nats://dynamo-platform-nats.dynamo-system.svc.cluster.local:4222"
 DELAY = "orchestrators.grove.terminationDelay"
-CHECKPOINTS = "dynamo-operator.checkpoint.enabled=true"
 VOLCANO = "global.volcano-scheduler.enabled=true"
 
 
@@ -37,10 +36,8 @@ VOLCANO = "global.volcano-scheduler.enabled=true"
         ("1.4.0", "global.kai-scheduler.install=true", "orchestrators.kaiScheduler.enabled", True),
         ("1.3.0", VOLCANO, "orchestrators.volcanoScheduler.enabled", None),
         changed("chart-offers-volcano-scheduler", "1.4.0", VOLCANO, "orchestrators.volcanoScheduler.enabled", True),
-        ("1.4.0", "dynamo-operator.dynamo.ingress.className=nginx", "ingress.controllerClassName", None),
         ("1.4.0", "dynamo-operator.namespaceRestriction.enabled=true", "namespace.restricted", "dynamo-system"),
-        ("1.0.2", CHECKPOINTS, "checkpoint.storage.pvc.pvcName", "snapshot-pvc"),
-        changed("checkpoint-storage-has-no-default", "1.1.1", CHECKPOINTS, "checkpoint.storage.pvc.pvcName", None),
+        ("1.0.2", "dynamo-operator.checkpoint.enabled=true", "checkpoint.enabled", True),
         ("1.5.0", "dynamo-operator.tcpTLSCAPath=/ca.pem", "infrastructure.tcpTLSCAPath", "/ca.pem"),
     ],
 )

@@ -95,9 +95,14 @@ _CHECKPOINT = (
         Span(until="checkpoint-allowed-with-intra-pod-gms"),
     ),
     Check(
-        lambda part: part.checkpoint.get("enabled") and (is_inter_pod(part.gms) or part.failover is not None),
-        "checkpoint cannot be combined with failover or inter-pod gpuMemoryService",
+        lambda part: part.checkpoint.get("enabled") and is_inter_pod(part.gms),
+        "checkpoint cannot be combined with inter-pod gpuMemoryService",
         Span("checkpoint-allowed-with-intra-pod-gms"),
+    ),
+    Check(
+        lambda part: part.checkpoint.get("enabled") and part.failover is not None,
+        "checkpoint cannot be combined with failover",
+        Span("checkpoint-allowed-with-intra-pod-gms", "checkpoint-allowed-with-failover"),
     ),
     Check(
         lambda part: (

@@ -1,5 +1,6 @@
 """The mutating webhook: its defaults, and what else its patch does to the object."""
 
+from itertools import chain, repeat
 from typing import Any
 
 from dgdaudit.model.inputs import Provider
@@ -18,31 +19,34 @@ def mutated(dgd: Forms, operator: Operator, *, creating: bool) -> Forms:
         return dgd
     hook_version = BETA if release.has("admission-served-as-v1beta1") else ALPHA
     original = dgd.decoded_as(hook_version)
-    if hook_version == ALPHA and release.has("admission-checks-v1beta1"):
-        completed = _with_defaults(dgd.decoded_as(BETA), operator, creating)
-    else:
-        completed = _with_defaults(original, operator, creating)
+    converts = hook_version == ALPHA and release.has("admission-checks-v1beta1")
+    completed = _with_defaults(dgd.decoded_as(BETA) if converts else original, operator, creating)
     changed = in_version(completed, hook_version, release)
-    if changed == original:
+    # The earlier webhooks patch even when they have nothing to add.
+    if changed == original and release.has("admission-checks-v1beta1"):
         return dgd
 
     if hook_version == dgd.version:
         # Nothing prunes the nulls that Go writes for an empty list, so the schema then refuses them.
-        return Forms(_keeping_omitted(encoded(changed, release), dgd.body, original), release, completed, changed)
+        patched = _keeping_omitted(encoded(changed, release), dgd.body, original if converts else None)
+        return Forms(patched, release, completed, changed)
     back = in_version(changed, dgd.version, release)
     return Forms(encoded(back, release), release, back)
 
 
 def _keeping_omitted(patched: Any, sent: Any, decoded: Any) -> Any:
-    """The patch leaves in place what Go merely omits (`false`, `""`, `[]`), so the schema still judges that."""
+    """The patch leaves in place what Go merely omits (`false`, `""`, `[]`), so the schema still judges that.
+
+    What was still there in `decoded` did not go by omission: the webhook's own conversion removed it.
+    """
     if patched == sent:
         return sent
     if isinstance(patched, dict) and isinstance(sent, dict):
         decoded = decoded if isinstance(decoded, dict) else {}
-        kept = {key: value for key, value in sent.items() if key not in patched and not decoded.get(key)}
+        kept = {key: value for key, value in sent.items() if key not in patched and key not in decoded}
         return {key: _keeping_omitted(value, sent.get(key), decoded.get(key)) for key, value in patched.items()} | kept
-    if isinstance(patched, list) and isinstance(sent, list) and len(patched) == len(sent) == len(decoded or ()):
-        return list(map(_keeping_omitted, patched, sent, decoded))
+    if isinstance(patched, list) and isinstance(sent, list) and len(patched) == len(sent):
+        return list(map(_keeping_omitted, patched, sent, chain(decoded or (), repeat(None))))
     return patched
 
 
@@ -55,7 +59,7 @@ def _with_defaults(dgd: Json, operator: Operator, creating: bool) -> Json:
         return dgd
 
     release = operator.release
-    parts = spec.get("components") or [service for service in (spec.get("services") or {}).values() if service]
+    parts = spec.get("components") or [service or {} for service in (spec.get("services") or {}).values()]
     minimum = any("minAvailable" not in part for part in parts) and _defaults_minimum(parts, annotations, operator)
 
     def completed(part: Json) -> Json:
@@ -68,7 +72,7 @@ def _with_defaults(dgd: Json, operator: Operator, creating: bool) -> Json:
     if spec.get("components"):
         spec = {**spec, "components": [completed(component) for component in spec["components"]]}
     elif spec.get("services"):
-        spec = {**spec, "services": {name: part and completed(part) for name, part in spec["services"].items()}}
+        spec = {**spec, "services": {name: completed(part or {}) for name, part in spec["services"].items()}}
     return {**dgd, "spec": with_graph_target(spec)}
 
 

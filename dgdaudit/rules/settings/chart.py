@@ -1,4 +1,7 @@
-"""What the dynamo-platform chart writes into the operator's configuration."""
+"""What the dynamo-platform chart writes into the operator's configuration, as far as it bears on DGDs' pods.
+
+Ingress and service mesh settings only make objects of their own, so they are left out.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -22,29 +25,9 @@ _COPIED: dict[str, tuple[str, Any]] = {
     "discovery.backend": ("discoveryBackend", "kubernetes"),
     "infrastructure.modelExpressURL": ("modelExpressURL", None),
     "infrastructure.prometheusEndpoint": ("dynamo.metrics.prometheusEndpoint", None),
-    "ingress.hostSuffix": ("dynamo.ingressHostSuffix", None),
     "mpi.sshSecretName": ("dynamo.mpiRun.secretName", "mpi-run-ssh-secret"),
     "orchestrators.grove.terminationDelay": ("dynamo.groveTerminationDelay", "4h"),
     **{f"infrastructure.{name}": (name, None) for name in TLS_VALUES},
-}
-# The same, by the value that has to be true for the chart to write them.
-_COPIED_IF: dict[str, dict[str, tuple[str, Any]]] = {
-    "dynamo.istio.enabled": {"ingress.virtualServiceGateway": ("dynamo.istio.gateway", None)},
-    "dynamo.ingress.enabled": {
-        "ingress.controllerClassName": ("dynamo.ingress.className", None),
-        "ingress.controllerTLSSecretName": ("dynamo.ingress.tlsSecretName", "my-tls-secret"),
-    },
-    "dynamo.serviceMesh.enabled": {
-        "serviceMesh.enabled": ("dynamo.serviceMesh.enabled", None),
-        "serviceMesh.provider": ("dynamo.serviceMesh.provider", "istio"),
-    },
-    "checkpoint.enabled": {
-        f"checkpoint.{name}": (f"checkpoint.{name}", None)
-        for name in (
-            *("readyForCheckpointFilePath", "seccomp.disabled", "seccomp.profile"),
-            *(f"storage.{name}" for name in ("type", "pvc.pvcName", "pvc.basePath", "s3.uri", "oci.uri")),
-        )
-    },
 }
 
 
@@ -69,9 +52,7 @@ def chart_settings(installation: Installation) -> Iterator[tuple[str, Any | PerR
     """A setting that differs between charts is a function of the release."""
     values = installation.values
     own = values.get(SUBCHART) or {}
-    tables = [_COPIED, *(table for switch, table in _COPIED_IF.items() if value_at(own, switch))]
-    for table in tables:
-        yield from ((setting, value_at(own, *source)) for setting, source in table.items())
+    yield from ((setting, value_at(own, *source)) for setting, source in _COPIED.items())
 
     service = f"{installation.helm_release}-{{}}.{installation.helm_namespace}.svc.cluster.local"
     nats, etcd = f"nats://{service.format('nats')}:4222", f"{service.format('etcd')}:2379"

@@ -1,7 +1,6 @@
 """The operator's configuration after the manager's own defaults, by dotted path."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 from dgdaudit.model.errors import UserError
@@ -14,12 +13,6 @@ from dgdaudit.rules.wire import canonical_duration
 _BACKEND = "discovery.backend"
 _DELAY = "orchestrators.grove.terminationDelay"
 _MANAGER_DEFAULTS = {_BACKEND: "kubernetes", _DELAY: "15m"}
-_CHECKPOINT_DEFAULTS = {
-    "checkpoint.readyForCheckpointFilePath": "/tmp/ready-for-checkpoint",
-    "checkpoint.storage.type": "pvc",
-    "checkpoint.storage.pvc.pvcName": "snapshot-pvc",
-    "checkpoint.storage.pvc.basePath": "/checkpoints",
-}
 
 
 class Settings(Mapping[str, Any]):
@@ -32,9 +25,6 @@ class Settings(Mapping[str, Any]):
             given = {key: value for key, value in flattened(installation.config) if value not in (None, "")}
         if gms_snapshot_gate(installation.values):
             given[GMS_SNAPSHOT] = True
-        if given.get("checkpoint.enabled"):
-            for key, default in _CHECKPOINT_DEFAULTS.items():
-                given.setdefault(key, partial(_checkpoint_default, default))
         self._release = release
         self._given = _checked(_MANAGER_DEFAULTS | given)
 
@@ -64,17 +54,13 @@ def flattened(tree: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield f"{prefix}{key}", value
 
 
-def _checkpoint_default(default: str, release: Release) -> str | None:
-    return None if release.has("checkpoint-storage-has-no-default") else default
-
-
 def _as_written(key: str, value: Any) -> Any:
     """The chart quotes everything but its switches."""
     if isinstance(value, dict | list):
         raise UserError(f"Helm values: the value for the operator's {key} must be a single value, not {value!r}")
     if callable(value):
         return value
-    if key.endswith((".enabled", ".disabled")):
+    if key.endswith(".enabled"):
         return value != "false"
     return "true" if value is True else str(value)
 
