@@ -71,6 +71,12 @@ def test_a_gpu_request_was_ignored():
     assert [main_of(spec, version)["resources"] for version in ("1.0.2", "1.1.0")] == [{}, {"requests": {GPU: "2"}}]
 
 
+@change("gpu-request-rendered")
+def test_a_gpu_request_can_be_attributed_across_skipped_releases():
+    resources = {"requests": {GPU: "2", "cpu": "1"}}
+    assert main_of(component(container(resources=resources)), "1.4.0")["resources"] == resources
+
+
 @change("main-container-first")
 def test_the_order_of_containers():
     old = service(pod={"containers": [container("logs")]}, frontendSidecar={"image": "f"})

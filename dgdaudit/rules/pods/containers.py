@@ -9,6 +9,7 @@ from dgdaudit.rules.pods.component import is_worker, named, secret_source
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER, frontend_defaults, main_defaults, runtime_sidecar_defaults
 from dgdaudit.rules.pods.draft import PROBES, Draft, choose, extend, put
 from dgdaudit.rules.pods.env import merge_env, stack_env
+from dgdaudit.rules.pods.gpus import NVIDIA_GPU
 from dgdaudit.rules.pods.overlay import overlay
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, image_version, runtime_version
 from dgdaudit.rules.wire import canonical_quantity
@@ -28,6 +29,9 @@ def build_main(draft: Draft, *, beside_runtime: bool) -> Json:
             main[probe] = authored[probe]
     if draft.component.service:
         _apply_service_settings(main, draft.component.service, draft.release)
+    elif NVIDIA_GPU in main["resources"].get("requests", ()) and not draft.release.has("gpu-request-rendered"):
+        resources = main["resources"] = dict(main["resources"])
+        put(resources, "requests", {name: n for name, n in resources["requests"].items() if name != NVIDIA_GPU})
     return main
 
 
@@ -100,7 +104,7 @@ def _apply_service_settings(main: Json, service: Json, release: Release) -> None
 
 
 def _quantities(side: str, amounts: Json) -> dict[str, str]:
-    fields = {"cpu": "cpu", "memory": "memory", "gpu": amounts.get("gpuType") or "nvidia.com/gpu"}
+    fields = {"cpu": "cpu", "memory": "memory", "gpu": amounts.get("gpuType") or NVIDIA_GPU}
     written = [(name, amounts[field]) for field, name in fields.items() if amounts.get(field)]
     quantities = {}
     for name, amount in (*written, *amounts.get("custom", {}).items()):
