@@ -76,6 +76,7 @@
       summary: The frontend sidecar mounts the volumes that the user mounts in the main container.
       affects: Workers with a frontend sidecar and volume mounts.
     pull-secrets-for-sidecars:
+      needs_pull_secrets: true
       pr: 9235
       evidence: source
       summary: Pull secrets are discovered for every container's image, not only for the main container and the frontend sidecar.
@@ -181,15 +182,6 @@
       summary: mpirun also forwards CPATH and TRITON_PTXAS_PATH to the other nodes.
       affects: Multinode TensorRT-LLM components.
 
-"1.4.0":
-  changes:
-    gms-clients-must-exist:
-      pr: 12580
-      evidence: source
-      summary: Reconciling fails when extraClientContainers repeats a name or names no container, where it used to be skipped.
-      affects: Components with the GPU memory service and such a list.
-      remedy: Remove the name from extraClientContainers.
-
 "1.5-ref":
   changes:
     gpu-count-limits-first:
@@ -272,6 +264,7 @@
       summary: Multinode pods get DYNAMO_RANK and DYNAMO_LEADER_ADDRESS, and the SGLang and vLLM multiprocessing flags use them.
       affects: Multinode components of DGDs first created under 1.6.0 or later.
     pull-secrets-for-init-containers:
+      needs_pull_secrets: true
       pr: 14922
       evidence: source
       summary: Pull secrets are discovered for the images of init containers too.

@@ -45,12 +45,9 @@ def test_the_users_own_wiring():
     assert (len(new["tolerations"]), env(new["containers"][0])["GMS_SOCKET_DIR"]) == (1, "/gms-intrapod-control")
 
 
-@change("gms-clients-must-exist")
 def test_extra_clients():
     spec = served(None, container("loader"), clients=["loader", "typo"])
     assert render(spec, "1.3.0")["containers"][1]["resources"] == {"claims": [CLAIM]}
-    with pytest.raises(ReconcileFailed, match="extraClientContainers"):
-        render(spec, "1.4.0")
 
 
 def test_failover_runs_two_engines_on_their_own_ports():

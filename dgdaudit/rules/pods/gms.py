@@ -1,7 +1,6 @@
 """The GPU memory service, which keeps weights loaded: as a sidecar, or in a pod of its own beside the engines."""
 
 from dgdaudit.model.objects import Json
-from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods.component import image_of, named
 from dgdaudit.rules.pods.draft import Draft, choose, drop_probes, extend, put
 from dgdaudit.rules.pods.env import from_field, variable, variables
@@ -54,11 +53,7 @@ def add_sidecar(draft: Draft, service: Json) -> None:
     """The first container trades its GPUs for a claim that it shares with the server."""
     release, spec = draft.release, draft.spec
     containers = [dict(container) for container in spec["containers"]]
-    clients = service.get("extraClientContainers", [])
-    known = [client for name in dict.fromkeys(clients) if (client := named(containers, name))]
-    if len(known) < len(clients) and release.has("gms-clients-must-exist"):
-        raise ReconcileFailed("gpuMemoryService.extraClientContainers must name containers of the pod, each once")
-
+    clients = [client for name in service.get("extraClientContainers", ()) if (client := named(containers, name))]
     claim = {**_CLAIM, "resourceClaimTemplateName": f"{draft.place.graph}-{draft.place.name.lower()}-gpu"}
     layouts = []
     for overriding in (False, True):
@@ -72,7 +67,7 @@ def add_sidecar(draft: Draft, service: Json) -> None:
         layouts.append((pod, engine))
     pod, engine = choose(release, "gms-wiring-overrides-authored", before=layouts[0], after=layouts[1])
     containers[0].update(engine)
-    for client in known:
+    for client in clients:
         _claim_gpus(draft, client, once=True)
         _connect(client, overriding=True)
     if not named(pod.get("initContainers"), _SIDECAR["name"]):
