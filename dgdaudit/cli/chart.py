@@ -15,8 +15,8 @@ from dgdaudit.audit.rules import STEP_REFUSED
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.cli import options
 from dgdaudit.cli.chart_sides import SideRequest, dgds_of, load_side, release_of
-from dgdaudit.cli.config import load_config
 from dgdaudit.cli.output import Output
+from dgdaudit.cli.request import both_ends, configured
 from dgdaudit.live.charts import Chart
 from dgdaudit.live.rendering import NAMESPACE, RELEASE
 from dgdaudit.live.tilt import SETTINGS_FILE, read_tilt
@@ -59,31 +59,34 @@ def chart(
     config_file: options.ConfigFile = None,
 ) -> None:
     """Audit the Helm chart and the CRDs of an upgrade. With PATHs, name the DGDs that each finding affects."""
-    config = load_config(config_file)
-    output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
     if tilt and new:
         raise UserError("--tilt names the candidate, so leave out --to")
     candidate = read_tilt(tilt) if tilt else None
-    old = config.old if old is None else old
-    new = str(candidate.source) if candidate else config.new if new is None else new
-    if not old or not new:
-        raise UserError(f"give --from and --to, each {_CHART.removesuffix('.')}")
+    config = configured(
+        config_file,
+        old=old,
+        new=str(candidate.source) if candidate else new,
+        namespace=namespace,
+        values=values,
+        from_values=old_values,
+        to_values=new_values,
+        assignments=assignments,
+    )
+    output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
+    old, new = both_ends(config)
     inputs = Inputs()
     if paths:
-        inputs = read_inputs(options.checked(paths), namespace or config.namespace)
+        inputs = read_inputs(options.checked(paths), config.namespace)
         inputs.require_manifests()
 
     def request(source: str, own: Sequence[Path], crds: str | None) -> SideRequest:
-        given = load_values([*(values or config.values), *own], assignments or config.assignments)
+        given = load_values([*config.values, *own], config.assignments)
         # Both sides get Tilt's values, so that only the chart differs.
         given = merge_values(candidate.values, given) if candidate else given
         where = helm_namespace or (candidate.namespace if candidate else NAMESPACE)
         return SideRequest(source, given, crds, helm_release, where)
 
-    sides = (
-        request(old, old_values or config.from_values, old_crds),
-        request(new, new_values or config.to_values, new_crds),
-    )
+    sides = request(old, config.from_values, old_crds), request(new, config.to_values, new_crds)
     report = chart_report(*sides, inputs.manifests, offline=offline)
     unknown = candidate.unknown_settings if candidate else ()
     report = replace(

@@ -14,7 +14,7 @@ from dgdaudit.live.registry import ImageUnavailable, default_image, mirrored, pu
 from dgdaudit.live.rendering import NAMESPACE, RELEASE, ChartRefused, Rendering, render
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Manifest
-from dgdaudit.model.objects import DGD_KIND, Json
+from dgdaudit.model.objects import DGD_KIND, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 
@@ -96,7 +96,7 @@ def _crds(chart: Chart, rendering: Rendering, named: str | None, offline: bool) 
         folder = _named_folder(named, offline)
     elif not folder and chart.packaged and not _has_dgd(shipped):
         # A folder may be any commit, so only a package is taken to match the image that it names.
-        image = mirrored(rendering.manager["image"]) if rendering.manager else default_image(chart.app_version)
+        image = mirrored(dig(rendering.manager, "image") or default_image(chart.app_version))
         try:
             folder = pull_operator(image, offline=offline, to_run=False).crd_folder
             missing = f"are neither in the chart nor in {image}"

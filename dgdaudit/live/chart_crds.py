@@ -42,6 +42,8 @@ def _parse(file: Path) -> list[Json]:
     listed = (item for document in documents for item in dig(document, "items") or [document])
     crds = [item for item in listed if dig(item, "kind") == "CustomResourceDefinition"]
     for crd in crds:
-        if not (dig(crd, "metadata", "name") and dig(crd, "spec", "names", "kind") and dig(crd, "spec", "versions")):
-            raise FileError(str(file), None, "a CRD needs metadata.name, spec.names.kind and spec.versions")
+        versions = dig(crd, "spec", "versions")
+        versioned = isinstance(versions, list) and all(dig(version, "name") for version in versions)
+        if not (versioned and dig(crd, "metadata", "name") and dig(crd, "spec", "names", "kind")):
+            raise FileError(str(file), None, "a CRD needs metadata.name, spec.names.kind and named spec.versions")
     return crds

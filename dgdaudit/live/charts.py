@@ -85,11 +85,13 @@ def _metadata(chart: Path, loader: type[yaml.CBaseLoader | yaml.CSafeLoader] = y
         raise FileError(str(file), None, " ".join(str(error).split())) from error
     if not isinstance(facts, dict) or not facts.get("name") or not facts.get("version"):
         raise FileError(str(file), None, "a chart needs a name and a version")
-    entries = facts["dependencies"] = facts.get("dependencies") or []
+    entries = facts["dependencies"] = facts["dependencies"] if isinstance(facts.get("dependencies"), list) else []
     for entry in [facts, *entries]:
         name = entry.get("name") if isinstance(entry, dict) else None
         if not isinstance(name, str) or name in ("", ".", "..") or "/" in name:
             raise FileError(str(file), None, "the chart and each dependency need a plain name")
+        if any(isinstance(entry.get(key), dict | list) for key in ("version", "appVersion", "repository", "alias")):
+            raise FileError(str(file), None, f"the version, repository and alias of {name} must be text")
     return facts
 
 
@@ -130,7 +132,7 @@ def _find(entry: Json, chart: Path, vendored: dict[str, Path]) -> Path | None:
     """A local dependency's folder wins over its package under charts/, which is only as new as the last update."""
     repository, version = entry.get("repository", ""), entry.get("version", "").removeprefix("v")
     if repository.startswith("file://"):
-        local = chart / repository.removeprefix("file://")
+        local: Path = chart / repository.removeprefix("file://")
         if (local / "Chart.yaml").is_file():
             return local
         if not vendored:

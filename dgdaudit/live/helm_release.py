@@ -24,7 +24,7 @@ from dgdaudit.live.nodes import is_available
 from dgdaudit.live.pod_logs import PodLog, container_status
 from dgdaudit.live.reconciles import CONTROLLER_RUNTIME_FLAGS, Reconcile, controller_runtime_reconciles
 from dgdaudit.live.rendering import NAMESPACE, RELEASE, helm_environment, helm_error, render
-from dgdaudit.live.subject import Operator, OperatorFault
+from dgdaudit.live.subject import CannotTell, Operator, OperatorFault
 from dgdaudit.live.tools import tool
 from dgdaudit.manifests.values import merge_values
 from dgdaudit.model.errors import UserError
@@ -92,10 +92,10 @@ class HelmRelease(Operator[RealCluster]):
     def stop(self) -> None:
         """The next release's upgrade does that."""
 
-    def submit(self, cluster: RealCluster, resource: Json, exported: bool) -> Json:
+    def submit(self, cluster: RealCluster, resource: Json, exported: bool, owned: Sequence[Json] = ()) -> Json:
         if (namespace := resource["metadata"]["namespace"]) not in cluster.guarded:
-            raise ApiError(404, "NotFound", f"the namespace {namespace!r} could not be created")
-        return super().submit(cluster, resource, exported)
+            raise CannotTell(f"the namespace {namespace!r} could not be created")
+        return super().submit(cluster, resource, exported, owned)
 
     def reconciles(self) -> Iterable[Reconcile]:
         time.sleep(0.1)  # The driver asks in a tight loop, and each answer goes through a kubelet.

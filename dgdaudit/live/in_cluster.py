@@ -17,7 +17,7 @@ from dgdaudit.live.subject import Cluster
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.objects import DGD_KIND, Json, annotations_of, dig, key_of, labels_of, reference_to
 
-FINALIZER_SECONDS, COLLECTION_SECONDS = 30.0, 60.0
+FINALIZER_SECONDS, COLLECTION_SECONDS, CRD_SECONDS = 30.0, 60.0, 60.0
 APPLIED_BY_OPERATOR = "dynamo.nvidia.com/operator-version"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/dynamo.nvidia.com"
 
@@ -45,7 +45,11 @@ class RealCluster(Cluster):
             super().provide(obj)
 
     def make_namespace(self, name: str) -> None:
-        """For the operator, whose pod does run."""
+        """Unguarded, as the operator needs it. One that exists will do if nothing runs in it."""
+        path = f"/api/v1/namespaces/{name}"
+        # The last run's may still be on its way out.
+        if not wait_until(lambda: dig(self.kube.find(path), "status", "phase") != "Terminating", COLLECTION_SECONDS):
+            raise UserError(f"the namespace {name} of {self.kube.context} is being deleted; try again when it is gone")
         try:
             self.made.append(self.kube.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}))
         except ApiError as error:
@@ -162,7 +166,7 @@ def _delete_dgds(cluster: RealCluster) -> None:
 
 
 def _delete_crds(cluster: RealCluster) -> None:
-    kube = cluster.kube
+    kube, going = cluster.kube, set[str]()
     for entry in kube.metadata(CRDS):
         name = entry["metadata"]["name"]
         from_chart = cluster.uninstall and (_is_dynamo_crd(name) or APPLIED_BY_OPERATOR in annotations_of(entry))
@@ -178,6 +182,13 @@ def _delete_crds(cluster: RealCluster) -> None:
                         path = resource.path(metadata.get("namespace"), metadata["name"])
                         kube.patch(path, {"metadata": {"finalizers": None}})
         kube.delete(f"{CRDS}/{name}", entry["metadata"]["uid"])
+        going.add(name)
+
+    def remaining() -> set[str]:
+        return going & {entry["metadata"]["name"] for entry in kube.metadata(CRDS)}
+
+    if not wait_until(lambda: not remaining(), CRD_SECONDS):
+        raise UserError(f"{', '.join(sorted(remaining()))} would not go")
 
 
 def _lift_quota(kube: Kube, quota: Json) -> None:

@@ -11,12 +11,12 @@ class PodLog:
         self._kube, self._pod, self._container = kube, pod, container
         self._path = kube.path(pod)
         self.lines: list[str] = []
-        self._second, self._seen = "", 0
+        self._second, self._zone, self._seen = "", "", 0
 
     def read(self) -> list[str]:
         """The whole lines since the last call. The kubelet resumes by the second, so that one is counted through."""
         query = {"container": self._container, "timestamps": "true"}
-        query |= {"sinceTime": f"{self._second}Z"} if self._second else {}
+        query |= {"sinceTime": f"{self._second}{self._zone}"} if self._second else {}
         stamped = [
             line for line in self._kube.text(f"{self._path}/log", **query).split("\n")[:-1] if line[:1].isdigit()
         ]
@@ -24,7 +24,8 @@ class PodLog:
             return []
         repeated = min(self._seen, sum(line.startswith(self._second) for line in stamped))
         fresh = [line.partition(" ")[2] for line in stamped[repeated:]]
-        self._second = stamped[-1][:_SECOND]
+        stamp = stamped[-1].partition(" ")[0]
+        self._second, self._zone = stamp[:_SECOND], stamp[_SECOND:].lstrip(".0123456789")
         self._seen = sum(line.startswith(self._second) for line in stamped)
         self.lines += fresh
         return fresh

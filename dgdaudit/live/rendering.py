@@ -126,7 +126,10 @@ def _parse(output: str, chart: Chart) -> Rendering:
             stand_ins[subchart] = orjson.loads(base64.b64decode(mark[1]))
         for document in documents_in(text, f"the output of {chart.source}"):
             listed = document.get("items") or [] if document.get("kind") == "List" else [document]
-            objects += (obj for obj in listed if obj.get("kind") and isinstance(obj.get("metadata"), dict))
+            for obj in listed:
+                if dig(obj, "kind") and isinstance(metadata := obj.get("metadata"), dict):
+                    metadata.setdefault("name", metadata.get("generateName", ""))
+                    objects.append(obj)
     return Rendering(by_subchart, stand_ins, _config(by_subchart, chart))
 
 

@@ -1,6 +1,5 @@
 """A checkout under Tilt as the candidate: its built manager, and tilt-settings.yaml as upstream's Tiltfile reads it."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +28,6 @@ SWITCHES = {
 # These steer how Tilt builds and pushes, not what the operator does.
 BUILD_SETTINGS = ("registry", "skip_codegen", "goarch")
 KINDS = {bool: "true or false", str: "text", dict: "a mapping of Helm keys to values"}
-TILTFILE_SWITCH = re.compile(r"""^\s*['"](enable_\w+)['"]\s*:\s*(True|False)\b""", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +61,7 @@ def read_tilt(folder: Path) -> Tilt:
     file = operator / SETTINGS_FILE
     written = read_mapping(file) if file.exists() else {}
     tiltfile = (operator / "Tiltfile").read_text(errors="replace") if (operator / "Tiltfile").is_file() else ""
-    # The checkout's own Tiltfile has the last word on defaults: from 1.4 on it leaves NATS off.
-    defaults = DEFAULTS | {name: word == "True" for name, word in TILTFILE_SWITCH.findall(tiltfile) if name in SWITCHES}
-    settings = defaults | {name: value for name, value in written.items() if value is not None}
+    settings = DEFAULTS | {name: value for name, value in written.items() if value is not None}
     for name, default in DEFAULTS.items():
         if not isinstance(settings[name], type(default)):
             raise FileError(str(file), None, f"{name} must be {KINDS[type(default)]}, not {settings[name]!r}")
@@ -109,4 +105,4 @@ def _contexts(written: object, file: Path) -> tuple[str, ...] | None:
     names = written if isinstance(written, list) else [written]
     if not all(isinstance(name, str) for name in names):
         raise FileError(str(file), None, "allowed_contexts must be a context's name or a list of them")
-    return tuple(names)
+    return tuple(map(str, names))

@@ -22,6 +22,7 @@ from dgdaudit.live.helm_release import HelmRelease, operator_namespace
 from dgdaudit.live.in_cluster import existing_cluster
 from dgdaudit.live.kind import kind_cluster
 from dgdaudit.live.kube import ApiError
+from dgdaudit.live.pod_logs import PodLog
 from dgdaudit.live.processes import wait_until
 from dgdaudit.live.reconciles import CONTROLLER_RUNTIME_FLAGS
 from dgdaudit.model.errors import UserError
@@ -272,3 +273,47 @@ def test_kind_needs_kind_and_a_network(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "needs kind on PATH" in refusal(kind_cluster())
     assert "--offline" in refusal(kind_cluster(offline=True))
+
+
+class Kubelet:
+    """Answers as the API server does for one pod whose node is not on UTC."""
+
+    def __init__(self):
+        self.text_so_far, self.pod = "", obj("Pod", "manager", "system")
+        self.pod["metadata"]["uid"] = "first"
+
+    def path(self, pod):
+        return "/pod"
+
+    def find(self, path):
+        return self.pod
+
+    def text(self, path, sinceTime="2000-01-01T00:00:00Z", **query):
+        lines = self.text_so_far.splitlines(keepends=True)
+        since = datetime.fromisoformat(sinceTime)
+        return "".join(line for line in lines if datetime.fromisoformat(line.split()[0]) >= since)
+
+
+def test_each_line_of_a_log_is_read_once_and_whole():
+    kubelet = Kubelet()
+    log = PodLog(kubelet, kubelet.pod, "manager")
+    at = "2027-01-01T08:00:0{}+08:00 ".format
+    for written, read in [
+        (f"{at('0.1')}a\n{at('1.1')}b\n", ["a", "b"]),
+        ("", []),
+        (f"{at('1.1')}b\n{at('2.0')}c", ["b"]),
+        ("d\n", ["cd"]),
+    ]:
+        kubelet.text_so_far += written
+        assert log.read() == read
+
+
+def test_a_restarted_or_deleted_pod_is_noticed():
+    kubelet = Kubelet()
+    log = PodLog(kubelet, kubelet.pod, "manager")
+    assert log.interruption() is None
+    status = {"name": "manager", "restartCount": 1, "lastState": {"terminated": {"reason": "OOMKilled"}}}
+    kubelet.pod = kubelet.pod | {"status": {"containerStatuses": [status]}}
+    assert log.interruption() == "stopped (OOMKilled)"
+    kubelet.pod = None
+    assert log.interruption() == "was deleted"

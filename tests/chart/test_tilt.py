@@ -56,11 +56,6 @@ helm_values:
     assert found.unknown_settings == ("enable_groove",)
 
 
-def test_the_checkouts_tiltfile_sets_the_defaults(tilt):
-    assert installed(tilt(tiltfile="settings = {\n    'enable_nats':   False,\n}")) == set()
-    assert installed(tilt("enable_nats: true")) == {"nats"}
-
-
 def test_an_early_tiltfile_switches_nats_by_its_own_keys(tilt):
     values = tilt("enable_nats: false", "cmd = ['--set', 'nats.enabled=%s' % on]").values
     assert values["nats"] == values["dynamo-operator"]["nats"] == {"enabled": False}

@@ -17,7 +17,7 @@ def crd_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Finding
             )
             yield Finding("crds-not-found", Verdict.UNKNOWN, message, remedy=remedy)
     before, after = ({crd["metadata"]["name"]: crd for crd in side.crds} for side in (old, new))
-    found = []
+    found: list[Finding] = []
     for name, crd in sorted(before.items()):
         if name in after:
             found += _compared(crd, after[name], dgds if crd["spec"]["names"]["kind"] == DGD_KIND else Dgds())

@@ -27,9 +27,11 @@ def _at(value: Any, steps: Steps) -> Iterator[Any]:
         return
     if not steps:
         yield value
-    elif isinstance(value, list if steps[0] == ITEM else dict):
-        children = value if steps[0] == ITEM else value.values() if steps[0] == VALUE else [value.get(steps[0])]
-        for child in children:
+    elif isinstance(value, list) and steps[0] == ITEM:
+        for item in value:
+            yield from _at(item, steps[1:])
+    elif isinstance(value, dict):
+        for child in value.values() if steps[0] == VALUE else [value.get(steps[0])]:
             yield from _at(child, steps[1:])
 
 
