@@ -39,7 +39,8 @@ _BUDGETS: Final = (
     _Budget(rows=300, groups=100, items=50, names=20, characters=20_000),
     _Budget(rows=200, groups=60, items=10, names=5, characters=4000),
     _Budget(rows=100, groups=40, items=5, names=3, characters=2000),
-    _Budget(rows=40, groups=25, items=3, names=2, characters=1000),
+    _Budget(rows=40, groups=40, items=3, names=2, characters=1000),
+    _Budget(rows=30, groups=20, items=3, names=2, characters=1000),
     _Budget(rows=15, groups=10, items=2, names=1, characters=400),
     _Budget(rows=5, groups=3, items=1, names=1, characters=80),
 )
@@ -199,7 +200,7 @@ class _Issue:
                 if lines:
                     yield fenced("\n".join(lines), "diff")
                 if where := variant.places.named(self.budget.names):
-                    example = " This is one example; the hashes vary." if variant.is_example else ""
+                    example = " The values shown are those of the first." if variant.is_example else ""
                     yield f"In {self._prose('; '.join(where))}.{example}"
 
     def _witnesses(self) -> Iterator[str]:

@@ -83,6 +83,8 @@ def test_a_common_value_is_the_users_only_in_the_component_that_sets_it():
         (["--tp", "2"], ["python3 -m dynamo.vllm --tp 2 --nnodes 2"], ["python3 -m dynamo.vllm # --nnodes 2"]),
         (["run --pin 12 | tee x"], ["run --pin 12 --node-rank 0 | tee x"], ["# --node-rank 0 | #"]),
         (["--key", "it's $a b"], ['ray start && --key "it\'"\'"\'s \\$a b" --mp'], ['ray start && #" --mp']),
+        (["--with", "ray", "-n", "0"], ["ray start; i=0; --with ray -n 0"], ["ray start; i=0; #"]),
+        (["1234"], ["exec 1234 --headless"], ["exec # --headless"]),
         (["--key=YWJj=="], ["exec --key=YWJj== --headless"], ["exec # --headless"]),
     ],
 )
@@ -132,14 +134,14 @@ def test_equal_values_get_equal_tokens_that_do_not_depend_on_the_value():
     ("text", "expected"),
     [
         ("1 of 12 pods of the worker container in 1.4.0", "1 of 12 pods of the worker container in 1.4.0"),
-        ('Invalid value: "worker"', 'Invalid value: "<masked-1>"'),
-        ('{"msg":"Invalid value: \\"worker\\""}', '{"msg":"Invalid value: \\"<masked-1>\\""}'),
+        ('Invalid value: "pods"', 'Invalid value: "<masked-1>"'),
+        ('{"msg":"Invalid value: \\"pods\\""}', '{"msg":"Invalid value: \\"<masked-1>\\""}'),
         (f"cannot parse\\n{SECRET}.", "cannot parse\\n<masked-1>."),
         ('DGD "llama-70b" failed', 'DGD "llama-70b" failed'),
     ],
 )
 def test_messages_stay_readable(text, expected):
-    body = dgd("llama-70b", env=env(A="1", B="worker", C="container", D=SECRET, E="llama-70b"))
+    body = dgd("llama-70b", env=env(A="1", B="pods", C="container", D=SECRET, E="llama-70b"))
     assert mask_text(text, [body]) == expected
 
 

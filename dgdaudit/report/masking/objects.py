@@ -76,10 +76,8 @@ class Masker(TextMasker):
     def _command(self, value: Any) -> Any:
         if not isinstance(value, list | tuple):
             return self.command(value) if isinstance(value, str) else self.tokens.of(text_of(value))
-        return [
-            self.command(item, str(previous)) if isinstance(item, str) else self.tokens.of(text_of(item))
-            for previous, item in zip(["", *value], value, strict=False)
-        ]
+        texts = ["", *map(text_of, value), ""]
+        return [self.command(texts[at], texts[at - 1], texts[at + 1]) for at in range(1, len(value) + 1)]
 
     def _each_entry(self, value: Any, component: str | None) -> Any:
         if isinstance(value, list | tuple):
@@ -118,5 +116,5 @@ class StrictMasker(Masker):
         text = text_of(value)
         return super()._named(name, value, component) if PLAIN.fullmatch(text) else self.tokens.of(text)
 
-    def command(self, argument: str, previous: str = "") -> str:
+    def command(self, argument: str, previous: str = "", following: str = "") -> str:
         return self.tokens.of(argument)

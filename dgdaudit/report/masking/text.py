@@ -19,12 +19,27 @@ _LAUNCHER = re.compile(
 VOCABULARY: Final = frozenset(
     {
         *("kubernetes", "operator", "component", "container", "deployment", "namespace", "template", "disabled"),
-        *("frontend", "worker", "main", "default", "Always", "Never", "IfNotPresent", "ClusterIP", "Recreate"),
+        *(
+            "frontend",
+            "worker",
+            "prefill",
+            "decode",
+            "planner",
+            "main",
+            "default",
+            "Always",
+            "Never",
+            "IfNotPresent",
+            "ClusterIP",
+            "Recreate",
+        ),
         *("RollingUpdate", "NoSchedule", "Exists", "Fail", "Ignore"),
     }
 )
+_HARMLESS = VOCABULARY | {"true", "false", "0", "1"}
+_ORDINARY = re.compile(r"\d{1,5}|[a-z]{1,6}|-[a-z]")
 _FLAG = re.compile(r"--?[a-z]+(-[a-z]+)*")
-_PIECE = re.compile(r"[A-Za-z0-9_+-]{6,}")
+_PIECE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+-]{4,}[A-Za-z0-9]")
 _MIXED = re.compile(r"[A-Za-z].*\d|\d.*[A-Za-z]", re.DOTALL)
 _QUOTATION = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
 _EDGE = frozenset("\\$`|&;=,")
@@ -94,36 +109,34 @@ class TextMasker:
         quoted = match[1]
         if '\\"' in quoted:  # A JSON log line holds a message, which holds a quotation.
             return '"' + self.prose(quoted.replace('\\"', '"')).replace('"', '\\"') + '"'
-        private = quoted in self.written.values or quoted in self.written.words
-        if (
-            not private
-            or _LAUNCHER.fullmatch(quoted)
-            or quoted in ("true", "false", "0", "1")
-            or quoted in self.written.shown.split("\n")
-        ):
+        private = (quoted in self.written.values or quoted in self.written.words) and quoted not in _HARMLESS
+        if not private or _LAUNCHER.fullmatch(quoted) or quoted in self.written.shown.split("\n"):
             return match[0]
         return f'"{self.tokens.of(quoted)}"'
 
-    def command(self, argument: str, previous: str = "") -> str:
+    def command(self, argument: str, previous: str = "", following: str = "") -> str:
         """One element of a command, which the operator may have joined, quoted or added flags to."""
-        if self._is_users(argument, previous, self.written.arguments):
+        if argument in self.written.arguments and not (_ORDINARY.fullmatch(argument) or _LAUNCHER.fullmatch(argument)):
             return self.tokens.of(argument)
+        matches = list(WORD.finditer(argument))
+        words = [["", *WORD.findall(previous)][-1], *(match[0] for match in matches), *WORD.findall(following)[:1], ""]
         runs: list[tuple[int, int]] = []
         running = False
-        for word in WORD.finditer(argument):
-            users = self._is_users(word[0], previous, self.written.words)
+        for position, match in enumerate(matches):
+            users = self._is_users(*words[position : position + 3])
             if users:
-                start, end = word.span()
+                start, end = match.span()
                 while start > (runs[-1][1] if runs else 0) and argument[start - 1] in _EDGE:
                     start -= 1
                 while end < len(argument) and argument[end] in _EDGE:
                     end += 1
                 runs.append((runs.pop()[0] if running else start, end))
-            running, previous = users, word[0]
+            running = users
         return self.scrub(self._splice(argument, runs))
 
-    def _is_users(self, word: str, previous: str, written: set[str] | frozenset[str]) -> bool:
-        if word not in written or _LAUNCHER.fullmatch(word):
+    def _is_users(self, previous: str, word: str, following: str) -> bool:
+        if word not in self.written.words or _LAUNCHER.fullmatch(word):
             return False
-        operators_flag = previous.startswith("--") and _FLAG.fullmatch(previous) and previous not in self.written.words
-        return not (operators_flag and PLAIN.fullmatch(word))
+        # The operator writes "2" and "sleep" too. Such a word is the user's only beside one that the user put there.
+        company = {(word,), (previous, word), (word, following)}
+        return not _ORDINARY.fullmatch(word) or not company.isdisjoint(self.written.neighbours)

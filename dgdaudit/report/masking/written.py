@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Final
 
 import orjson
@@ -55,7 +56,7 @@ class Written:
     def __init__(self, bodies: Iterable[Json] = (), helm_values: Iterable[Json] = ()) -> None:
         self.named: dict[str, dict[str, set[str | None]]] = {}
         """Env, header or annotation name, to value, to the components that set it (None: the whole DGD)."""
-        self.arguments: set[str] = set()
+        self.commands: list[list[str]] = []
         self.components: set[str] = set()
         self.helm: set[str] = set(leaves(list(helm_values)))
         self._bodies = tuple(bodies)
@@ -63,12 +64,23 @@ class Written:
             self._visit(body, None)
 
     @cached_property
+    def arguments(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.commands)
+
+    @cached_property
     def values(self) -> frozenset[str]:
-        return frozenset(self.arguments.union(self.helm, *self.named.values()))
+        return self.arguments.union(self.helm, *self.named.values())
 
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(WORD.findall(" ".join(self.arguments)))
+
+    @cached_property
+    def neighbours(self) -> frozenset[tuple[str, ...]]:
+        """Each two words that follow each other in a command, and each word that is a command by itself."""
+        commands = [WORD.findall(" ".join(command)) for command in self.commands]
+        alone = (tuple(words) for words in commands if len(words) == 1)
+        return frozenset[tuple[str, ...]](alone).union(*map(pairwise, commands))
 
     @cached_property
     def shown(self) -> str:
@@ -82,7 +94,7 @@ class Written:
         elif type(node) is dict:
             for key, value in node.items():
                 if key in COMMANDS:
-                    self.arguments.update(leaves(value))
+                    self.commands.append(list(leaves(value)))
                 elif key in NAMED_VALUES:
                     self._named_values(value, component)
                 elif type(value) is str or key in LABEL_MAPS:
@@ -107,7 +119,7 @@ class Written:
     def _named_values(self, entries: Any, component: str | None) -> None:
         for entry in entries if type(entries) is list else [entries]:
             if type(entry) is not dict or "name" not in entry:
-                self.arguments.update(leaves(entry))
+                self.commands += ([leaf] for leaf in leaves(entry))
             elif entry.get("value") is not None:
                 self._add(str(entry["name"]), text_of(entry["value"]), component)
 

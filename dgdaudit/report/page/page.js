@@ -32,10 +32,15 @@ function difference(path, oldSide, newSide) {
   let end = 0;
   while (start < shorter && before[start] === after[start]) start++;
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
+  const middle = (parts) => parts.slice(start, parts.length - end);
+  // Between the shared ends, mark the words that one side alone has; if there are none, only their order changed.
+  const [had, has] = [new Set(middle(before)), new Set(middle(after))];
+  const alone = (word) => !(had.has(word) && has.has(word));
+  const marked = [...had, ...has].some(alone) ? alone : () => true;
   const side = (parts, className, mark) =>
     element("pre", className,
       parts.slice(0, start).join(""),
-      element(mark, "", parts.slice(start, parts.length - end).join("")),
+      middle(parts).map((word) => (marked(word) ? element(mark, "", word) : word)),
       parts.slice(parts.length - end).join(""));
   return element("div", "difference", title, side(before, "old", "del"), side(after, "new", "ins"));
 }

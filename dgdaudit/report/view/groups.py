@@ -8,7 +8,7 @@ from itertools import islice
 from dgdaudit.audit.results import RANK, Finding, Verdict
 from dgdaudit.model.release import Change
 from dgdaudit.report.view.matrix import Row
-from dgdaudit.report.view.sides import Sides, short_path, sides_of, without_hashes
+from dgdaudit.report.view.sides import Sides, gist, short_path, sides_of
 from dgdaudit.report.view.words import count, step
 
 
@@ -64,7 +64,7 @@ class Variant:
     sides: Sides | None
     places: Places = field(default_factory=Places)
     is_example: bool = False
-    """It stands for others, whose values differ from these only in a hash."""
+    """It stands for others, which make the same edit to other values."""
 
 
 @dataclass(slots=True)
@@ -109,7 +109,7 @@ class Group:
         """The most widespread first, and one of each kind before a second of any."""
         alike: dict[tuple[object, ...], list[Variant]] = {}
         for item in self.variants.values():
-            alike.setdefault((item.rule, item.message, item.path, without_hashes(item.sides)), []).append(item)
+            alike.setdefault((item.rule, item.message, item.path, gist(item.sides)), []).append(item)
         merged = [
             replace(same[0], places=Places.union(item.places for item in same), is_example=len(same) > 1)
             for same in alike.values()

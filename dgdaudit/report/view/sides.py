@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import groupby
 from typing import Any
 
 from dgdaudit.audit.results import ABSENT, Difference, Finding
@@ -16,7 +16,9 @@ _POD_TEMPLATE = re.compile(
     r"|spec\.(?:template|leaderWorkerTemplate\.(?:leader|worker)Template)\.(?:spec|metadata)"
 )
 _HASHED_NAME = re.compile(r'(?<![\w.-])(?:[\w.-]*-)?[0-9a-f]{8}(?:-[\w-]+)?(?=")')
-_CONTEXT = 30
+_WORD = re.compile(r"[^ ,]+[ ,]*")
+_RUN = 3
+_LONG = 300
 
 
 def sides_of(source: Finding | Difference) -> Sides | None:
@@ -36,25 +38,31 @@ def short_path(path: str, kind: str) -> str:
     return f"pod {path[match.end() :].lstrip('.')}".rstrip() if match else f"{kind} {path}".lstrip()
 
 
-def without_hashes(sides: Sides | None) -> Sides | None:
-    """Equal for differences that are the same but for each DGD's own hash."""
-    return sides and (_HASHED_NAME.sub("", sides[0]), _HASHED_NAME.sub("", sides[1]))
+def gist(sides: Sides | None) -> Sides | None:
+    """Equal for differences that make the same edit, whatever each DGD's own hash and the rest of its command."""
+    if sides is None:
+        return None
+    old, new = _edits(sides) if max(map(len, sides)) > _LONG else sides
+    return _HASHED_NAME.sub("", old), _HASHED_NAME.sub("", new)
 
 
 def focused(sides: Sides, limit: int) -> Sides:
-    """Long values give up what they share first, so that a cut never hides the difference itself."""
-    old, new = sides
-    if max(len(old), len(new)) <= limit:
+    """Long values give up what they share before they are cut, so that the difference itself shows."""
+    old, new = _edits(sides) if max(map(len, sides)) > min(limit, _LONG) else sides
+    return shorten(old, limit), shorten(new, limit)
+
+
+def _edits(sides: Sides) -> Sides:
+    """Keeps each run of words that the other side lacks. Unlike an alignment, this takes linear time."""
+    words = [_WORD.findall(side) for side in sides]
+    runs = [list(zip(*(side[offset:] for offset in range(_RUN)), strict=False)) for side in words]
+    if not all(runs):
         return sides
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
-    start, end = max(0, start - _CONTEXT), max(0, end - _CONTEXT)
-    old, new = (
-        f"{'... ' if start else ''}{shorten(side[start : len(side) - end], limit)}{' ...' if end else ''}"
-        for side in sides
-    )
-    return old, new
+    old, new = (_around(words[own], runs[own], set(runs[1 - own])) for own in (0, 1))
+    return sides if old == new else (old, new)
 
 
-def _shared_start(old: str, new: str) -> int:
-    return len(commonprefix([old, new]))  # noqa: RUF071
+def _around(words: list[str], runs: list[tuple[str, ...]], others: set[tuple[str, ...]]) -> str:
+    kept = {start + offset for start, run in enumerate(runs) if run not in others for offset in range(_RUN)}
+    stretches = groupby(enumerate(words), key=lambda word: word[0] in kept)
+    return "".join("".join(word for _, word in stretch) if keep else "... " for keep, stretch in stretches).rstrip()
