@@ -5,7 +5,7 @@ import pytest
 from dgdaudit.model.objects import BETA, PROVIDER_ANNOTATION, annotations_of
 from dgdaudit.rules.admission import admit_create, admit_update
 from dgdaudit.rules.admission.forms import Forms
-from dgdaudit.rules.outcomes import Refused
+from dgdaudit.rules.outcomes import Refused, Unsupported
 from tests.admission.graphs import alpha, beta, changed, operator
 
 EPP_CONFIG = {"configMapRef": {"name": "picker", "key": "config"}}
@@ -124,3 +124,9 @@ def test_no_restart_during_a_rolling_update():
     admit_update(stored, restarted, operator("1.4-ref"))
     with pytest.raises(Refused, match="rolling update"):
         admit_update({**stored, "status": {"rollingUpdate": {"phase": "InProgress"}}}, restarted, operator("1.4-ref"))
+
+
+def test_a_provider_that_is_not_modelled_is_not_called_invalid():
+    stored = beta(annotations={PROVIDER_ANNOTATION: "disaggregatedset"})
+    with pytest.raises(Unsupported, match="DisaggregatedSet"):
+        admit_update(stored, stored, operator("1.7.0"))

@@ -14,6 +14,7 @@ from dgdaudit.rules.admission.request import (
     has_bad_executor,
     is_inter_pod,
 )
+from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.schema.names import is_dns_subdomain
 from dgdaudit.rules.versions import parse_semver
 
@@ -115,6 +116,10 @@ _CHECKS = (
 
 
 def graph_problems(request: Request) -> Iterator[str]:
+    if request.annotations.get(PROVIDER_ANNOTATION, "").lower().startswith("disaggregated"):
+        raise Unsupported(
+            "the DisaggregatedSet provider is not modelled; run `dgdaudit handoff` with the real operator"
+        )
     for check in _CHECKS:
         if (found := check.fails(request)) and check.span.covers(request.release):
             yield check.message.format(found)
