@@ -58,7 +58,6 @@ REFUSED = [
     ("containers[0].name", main(name="Main")),
     ("initContainers[0].name", pod(initContainers=[{**SIDECAR, "name": "main"}])),
     ("initContainers[0].readinessProbe", pod(initContainers=[{**SIDECAR, "readinessProbe": HTTP}])),
-    ("containers[0].restartPolicy", main(restartPolicy="Always")),
     ("imagePullPolicy", main(imagePullPolicy="always")),
     ("ports[1].name", main(ports=[{"name": "a", "containerPort": 1}, {"name": "a", "containerPort": 2}])),
     ("ports[0].name", main(ports=[{"name": "a-very-long-port", "containerPort": 1}])),

@@ -90,8 +90,6 @@ def _containers_errors(pod: Json, path: str, volumes: dict[str, Json]) -> Errors
         yield from container_errors(container, at, pod, volumes)
     host_ports = set()
     for container, at in containers:
-        if "restartPolicy" in container:
-            yield f"{at}.restartPolicy: Forbidden: may not be set for non-init containers"
         for port in container.get("ports") or ():
             if "hostPort" in port:
                 if (address := f"{port['protocol']}/{port.get('hostIP', '')}/{port['hostPort']}") in host_ports:
