@@ -11,8 +11,7 @@ from dgdaudit.rules.names import RESTART_ANNOTATION
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
 from dgdaudit.rules.schema import defaulted, validate
-from dgdaudit.rules.storage import Record, decoded, saved, type_name
-from dgdaudit.rules.wire import without_empty_structs
+from dgdaudit.rules.storage import Record, as_sent, decoded, saved
 from dgdaudit.rules.workloads import component_objects
 
 
@@ -69,15 +68,13 @@ class Deployments:
         if old and old.applied == dcd["spec"]:
             return old
         try:
-            validate(self.release, self._as_sent(dcd), self._as_sent(old.view) if old else None)
+            validate(self.release, self._as_received(dcd), self._as_received(old.view) if old else None)
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write is refused: {refusal}") from refusal
         return replace(saved(dcd, self.release), applied=dcd["spec"])
 
-    def _as_sent(self, dcd: Json) -> Json:
-        if dcd["apiVersion"] != ALPHA:
-            dcd = {**dcd, "spec": without_empty_structs(self.release, f"{type_name(dcd)}Spec", dcd["spec"])}
-        return defaulted(self.release, dcd).body
+    def _as_received(self, dcd: Json) -> Json:
+        return defaulted(self.release, as_sent(dcd, self.release)).body
 
 
 def _restarted_at(spec: Json) -> str | None:

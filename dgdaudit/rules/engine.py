@@ -27,8 +27,7 @@ from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.reconciler import Reconciler
 from dgdaudit.rules.rollout import is_rolling
 from dgdaudit.rules.schema import accept
-from dgdaudit.rules.storage import Record, decoded, inherited, opened, storage_version, type_name
-from dgdaudit.rules.wire import written
+from dgdaudit.rules.storage import Record, as_sent, decoded, inherited, opened, storage_version, working_version
 
 _OPERATORS_ANNOTATIONS = (
     ORIGIN_ANNOTATION,
@@ -72,8 +71,10 @@ def adopt(dgd: Json, operator: Operator) -> Snapshot:
     release = operator.release
     try:
         graph = opened(accept(release, dgd), release)
-    except (Refused, Unsupported) as reason:
-        return Snapshot(release.name, unsupported=f"{release.name} cannot have stored this DGD: {reason}")
+    except Refused as refusal:
+        return Snapshot(release.name, unsupported=f"{release.name} cannot have stored this DGD: {refusal}")
+    except Unsupported as reason:
+        return Snapshot(release.name, unsupported=str(reason))
     reconciler = Reconciler(graph, Inventory({}, {}), operator, admitted=True)
     reconciler.unsuffixed = _reports_no_suffix(graph.view)
     snapshot = _settled(reconciler)
@@ -107,8 +108,9 @@ def _continued(snapshot: Snapshot, operator: Operator, edit: Json | None) -> Sna
         if edit is not None:
             graph = _applied(graph, edit, operator)
     except Refused as refusal:
-        outcome = {"failed" if edit is None else "refused": str(refusal)}
-        return replace(snapshot, release=release.name, **outcome)
+        if edit is None:
+            return replace(snapshot, release=release.name, failed=str(refusal))
+        return replace(snapshot, release=release.name, refused=str(refusal))
     except ReconcileFailed as failure:
         return replace(snapshot, release=release.name, failed=str(failure))
     except Unsupported as reason:
@@ -120,7 +122,9 @@ def _read(obj: Json, snapshot: Snapshot, release: Release) -> Record:
     record = snapshot.records.get(reference_to(obj)) if isinstance(snapshot, Settled) else None
     if record is not None and record.view is obj:
         return replace(inherited(record.stored, release), applied=record.applied)
-    writer = catalog().find(snapshot.release) or release
+    writer = catalog().find(snapshot.release)
+    if writer is None or obj["apiVersion"] != working_version(obj["kind"], writer):
+        return inherited(obj, release)
     return inherited(in_version(decoded(obj, writer), storage_version(obj["kind"], writer), writer), release)
 
 
@@ -129,11 +133,22 @@ def _applied(graph: Record, manifest: Json, operator: Operator) -> Record:
     release = operator.release
     manifest = accept(release, manifest)
     served = graph.stored if graph.stored["apiVersion"] == manifest["apiVersion"] else graph.view
-    served = in_version(served, manifest["apiVersion"], release)
-    old = written(release, type_name(served), served)
+    old = as_sent(in_version(served, manifest["apiVersion"], release), release)
     kept = {key: value for key, value in annotations_of(old).items() if key in _OPERATORS_ANNOTATIONS}
     metadata = {**old["metadata"], **manifest["metadata"], "annotations": kept | annotations_of(manifest)}
-    return opened(admit_update(old, {**old, "metadata": metadata, "spec": manifest.get("spec")}, operator), release)
+    new = {**old, "metadata": metadata, "spec": _keeping_replicas(manifest.get("spec") or {}, old["spec"])}
+    return opened(admit_update(old, new, operator), release)
+
+
+def _keeping_replicas(spec: Json, old: Json) -> Json:
+    """kubectl merges v1alpha1's map of services, so a count that the manifest leaves out stays. A list it replaces."""
+    if not isinstance(spec.get("services"), dict):
+        return spec
+    services = dict(spec["services"])
+    for name, service in services.items():
+        if isinstance(service, dict) and (replicas := dig(old, "services", name, "replicas")) is not None:
+            services[name] = {"replicas": replicas, **service}
+    return {**spec, "services": services}
 
 
 def _settled(reconciler: Reconciler, before: Snapshot | None = None) -> Snapshot:

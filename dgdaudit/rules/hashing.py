@@ -8,7 +8,7 @@ from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_deployments import Generator, components_of, is_worker
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
-from dgdaudit.rules.conversion import alpha_only_services, to_alpha, to_beta
+from dgdaudit.rules.conversion import service_outlines, to_alpha, to_beta
 from dgdaudit.rules.deployment_config import VARIABLE
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.schema import defaulted
@@ -30,7 +30,7 @@ class WorkerHash(NamedTuple):
     value: str
     hashed: bytes
     unknown_fields: tuple[str, ...] = ()
-    """Paths in the manifest that the release does not know, and that its hash therefore ignores."""
+    """Paths in the manifest that the hash leaves out, as the release or the rules for it do not know them."""
 
 
 class NoHash(Exception):
@@ -88,13 +88,13 @@ def _v1_input(dgd: Json, release: Release) -> Json:
 
 def _v2_input(dgd: Json, release: Release) -> Json:
     dgd = to_beta(dgd, release)
-    generator, services = Generator(dgd, _PLACEHOLDER, release), alpha_only_services(dgd, release)
+    generator, services = Generator(dgd, _PLACEHOLDER, release), service_outlines(dgd, release)
     if len(generator.components) < len(dgd["spec"].get("components") or ()):
         raise ReconcileFailed("two components have the same name")
     workers = {}
     for name, component in generator.components.items():
         if is_worker(component):
-            workers[name] = _v2_worker(generator.deployment(name), services.get(name) or {}, release)
+            workers[name] = _v2_worker(generator.deployment(name), services[name], release)
         elif _may_fail(component, dgd):
             generator.deployment(name)
     return workers
@@ -106,14 +106,12 @@ def _may_fail(component: Json, dgd: Json) -> bool:
     return "experimental" in component or any(variable["name"] == VARIABLE for env in lists if env for variable in env)
 
 
-def _v2_worker(dcd: Json, alpha_only: Json, release: Release) -> Json:
+def _v2_worker(dcd: Json, outline: Json, release: Release) -> Json:
     spec = dcd["spec"]
-    if spec["type"] != "worker":
-        alpha_only = {**alpha_only, "subComponentType": spec["type"]}
-    elif alpha_only.get("subComponentType") in ("prefill", "decode"):
-        alpha_only = _without(alpha_only, ("subComponentType",))
-    worker: Json = {"labels": _by_key(dcd_labels(dcd, alpha_only))}
-    if annotations := dcd_annotations(dcd, alpha_only, release):
+    if spec["type"] == "worker" and outline.get("subComponentType") in ("prefill", "decode"):
+        outline = _without(outline, ("subComponentType",))
+    worker: Json = {"labels": _by_key(dcd_labels(dcd, outline))}
+    if annotations := dcd_annotations(dcd, outline, release):
         worker["annotations"] = _by_key(annotations)
     runtime = runtime_version(spec, release)
     if runtime and runtime >= _FIRST_HASHED_RUNTIME and release.has("hash-runtime-version"):
@@ -125,13 +123,9 @@ def _v2_worker(dcd: Json, alpha_only: Json, release: Release) -> Json:
 
 def _without_noise(spec: Json, release: Release) -> Json:
     """Later releases hash what means the same as an omission as that omission."""
-    if "roles" in spec:
-        raise Unsupported("the rules do not model multinode `roles`; run `dgdaudit handoff` with the real operator")
     if "experimental" in spec:
         experimental = spec["experimental"]
-        if dig(experimental, "grove", "forceScalingGroup") is False:
-            experimental = {**experimental, "grove": _without(experimental["grove"], ("forceScalingGroup",))}
-        idle = [key for key in ("grove",) if experimental.get(key) == {}]
+        idle = ["grove"] if experimental.get("grove") == {} else []
         if "checkpoint" in experimental and not experimental["checkpoint"].get("enabled"):
             idle.append("checkpoint")
         if (idle or not experimental) and release.has("hash-ignores-empty-settings"):

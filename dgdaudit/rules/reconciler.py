@@ -5,6 +5,7 @@ from dgdaudit.rules import workloads
 from dgdaudit.rules.admission import admit_update
 from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.component_path import Deployments
+from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.hashing import stored_hashes
 from dgdaudit.rules.inventory import Inventory
 from dgdaudit.rules.operator import Operator
@@ -12,8 +13,7 @@ from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.pathways import GROVE, check_provider, check_requirements, has_multinode, pathway_of
 from dgdaudit.rules.restarts import ended_restart, restart_stamp
 from dgdaudit.rules.rollout import Generation, is_rolling, next_generation
-from dgdaudit.rules.storage import Record, opened, saved, type_name
-from dgdaudit.rules.wire import written
+from dgdaudit.rules.storage import Record, as_sent, opened, saved
 
 FINALIZER = "nvidia.com/finalizer"
 _MOST_ROUNDS = 6
@@ -71,13 +71,17 @@ class Reconciler:
         if self.admitted:
             self._store(changed)
             return
-        sent = written(self.release, type_name(changed.view), changed.view)
+        sent = as_sent(changed.view, self.release)
         old = {**sent, "metadata": self.graph.view["metadata"]}
         try:
             stored = admit_update(old, sent, self.operator, by_operator=True)
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write to the DGD is refused: {refusal}") from refusal
-        self.graph, self.admitted = opened(stored, self.release), True
+        self.admitted = True
+        if stored["apiVersion"] == sent["apiVersion"] and stored["spec"] == sent["spec"]:
+            self.graph = Record(changed.view, changed.view)
+        else:
+            self.graph = opened(stored, self.release)
 
     def _reconcile(self, pathway: str) -> None:
         managed = pathway != GROVE and not has_multinode(self.graph.view)
@@ -127,14 +131,15 @@ class Reconciler:
         return restart_stamp(self.graph.view, status)
 
     def _render_grove(self, generation: Generation, serving: dict[str, str], restart_at: str | None) -> None:
-        dgd, stored = self.graph.view, self.graph.stored
+        dgd = self.graph.view
+        alpha = dgd if dgd["apiVersion"] == ALPHA else {"spec": {"services": service_outlines(dgd, self.release)}}
         suffixed = self._suffixes_workers(generation)
         try:
             objects = workloads.grove_objects(
                 dgd,
                 self.operator,
                 self.inventory.existing,
-                alpha=stored if stored["apiVersion"] == ALPHA else None,
+                alpha=alpha,
                 worker_hash=generation.hashes.get("v2") if suffixed else None,
                 restart_at=dict.fromkeys(components_of(dgd), restart_at) if restart_at else {},
             )

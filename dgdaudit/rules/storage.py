@@ -14,7 +14,7 @@ from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.schema import defaulted
-from dgdaudit.rules.wire import normalize
+from dgdaudit.rules.wire import normalize, without_empty_structs
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +47,20 @@ class Record:
         return replace(self, stored=stored, view=view)
 
 
-def type_name(obj: Json) -> str:
+def _type_name(obj: Json) -> str:
     return f"{obj['apiVersion'].partition('/')[2]}.{obj['kind']}"
 
 
 def decoded(obj: Json, release: Release) -> Json:
     """With its spec in canonical form."""
-    return {**obj, "spec": normalize(release, f"{type_name(obj)}Spec", obj.get("spec") or {})}
+    return {**obj, "spec": normalize(release, f"{_type_name(obj)}Spec", obj.get("spec") or {})}
+
+
+def as_sent(obj: Json, release: Release) -> Json:
+    """A decoded object as the operator sends it: the encoder of v1beta1 leaves out empty structs."""
+    if obj["apiVersion"] == ALPHA:
+        return obj
+    return {**obj, "spec": without_empty_structs(release, f"{_type_name(obj)}Spec", obj["spec"])}
 
 
 def working_version(kind: str, release: Release) -> str:
@@ -61,7 +68,7 @@ def working_version(kind: str, release: Release) -> str:
 
 
 def storage_version(kind: str, release: Release) -> str:
-    return f"nvidia.com/{layout_of(release).storage(kind)}"
+    return BETA if working_version(kind, release) == BETA and release.has("stored-as-v1beta1") else ALPHA
 
 
 def opened(stored: Json, release: Release) -> Record:

@@ -40,10 +40,6 @@
       affects: DGDs with an EPP component, without Grove.
       remedy: Set sidecar.istio.io/inject in the EPP's pod annotations beforehand, at a time that suits you.
 "1.3.0":
-  unconfirmed: [both-volume-mounts-converted]
-"1.3.1":
-  unconfirmed: [both-volume-mounts-converted]
-"1.4-ref":
   changes:
     both-volume-mounts-converted:
       pr: 11263
@@ -51,6 +47,8 @@
       summary: Conversion keeps a service's own volume mounts next to those of its main container, and no longer drops them.
       affects: v1alpha1 services with both `volumeMounts` and `extraPodSpec.mainContainer.volumeMounts`, or several caches.
       remedy: Declare all of a service's mounts in one of the two places.
+"1.4-ref":
+  changes:
     sidecar-name-clash-restored:
       pr: 10494
       evidence: source

@@ -188,6 +188,11 @@ def test_applying_the_same_manifest_changes_nothing(dgd):
     assert annotations_of(after.dgd)[ORIGIN_ANNOTATION] == "1.3.0"
 
 
+def test_a_count_that_the_manifest_leaves_out_stays():
+    scaled = settled(alpha(service(replicas=5)), "1.1.1")
+    assert update(scaled, alpha(), operator("1.1.1")).dgd["spec"]["services"]["Worker"]["replicas"] == 5
+
+
 def test_a_denied_edit_leaves_everything_in_place():
     before = settled(beta(), "1.4.0")
     after = update(before, beta(component("Renamed")), operator("1.4.0"))

@@ -3,6 +3,6 @@
 Objects come in and go out with Go's canonical values, though not in its field order.
 """
 
-from dgdaudit.rules.conversion.objects import alpha_only_services, handed_down, in_version, to_alpha, to_beta
+from dgdaudit.rules.conversion.objects import handed_down, in_version, service_outlines, to_alpha, to_beta
 
-__all__ = ["alpha_only_services", "handed_down", "in_version", "to_alpha", "to_beta"]
+__all__ = ["handed_down", "in_version", "service_outlines", "to_alpha", "to_beta"]

@@ -18,6 +18,7 @@ from dgdaudit.rules.conversion.pod_template import (
 from dgdaudit.rules.conversion.resources import is_lossy, native_resources
 from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.rules.pods.component import named
+from dgdaudit.rules.wire import quantity_value
 
 _VERBATIM = ("dynamoNamespace", "autoscaling", "ingress", "annotations", "labels")
 _FEATURES = ("scalingAdapter", "gpuMemoryService", "failover", "checkpoint")
@@ -56,7 +57,7 @@ def alpha_only(service: Json, release: Release, *, written_as_alpha: bool) -> Js
 
 def _is_contradictory(shared_memory: Json) -> bool:
     """Disabled yet sized, or enabled without a size."""
-    return ("disabled" in shared_memory) == (shared_memory["size"] != "0")
+    return ("disabled" in shared_memory) == bool(quantity_value(shared_memory["size"]))
 
 
 def _extra_is_lost(service: Json, release: Release) -> bool:
@@ -147,7 +148,7 @@ def _restore_secret(service: Json, secret: str) -> None:
 
 
 def _restore_extra(service: Json, kept: Json, release: Release) -> None:
-    extra = service.setdefault("extraPodSpec", kept["extraPodSpec"])
+    extra: Json = service.setdefault("extraPodSpec", kept["extraPodSpec"])
     own = _own_sidecar(kept["extraPodSpec"])
     if own and not _own_sidecar(extra) and release.has("sidecar-name-clash-restored"):
         service["extraPodSpec"] = {**extra, "containers": [*extra.get("containers", ()), own]}

@@ -2,13 +2,14 @@
 
 from itertools import pairwise
 
+from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.model.objects import ALPHA, BETA, DCD_KIND, DGD_KIND, Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion.alpha_only import alpha_only
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS, carried_spec, carries_anything, carrying, sealed
 from dgdaudit.rules.conversion.beta_only import beta_only
 from dgdaudit.rules.conversion.components import to_component, to_service
-from dgdaudit.rules.outcomes import Refused
+from dgdaudit.rules.outcomes import Refused, Unsupported
 
 _BETA_NAMES = {
     "envs": "env",
@@ -27,6 +28,8 @@ def in_version(obj: Json, api_version: str, release: Release) -> Json:
 def to_beta(obj: Json, release: Release) -> Json:
     if obj["apiVersion"] == BETA:
         return obj
+    if "v1beta1" not in layout_of(release).served(obj["kind"]):
+        raise Unsupported(f"{release.name} has no v1beta1 {obj['kind']} to convert to")
     convert = _graph_to_beta if obj["kind"] == DGD_KIND else _deployment_to_beta
     spec, kept = convert(obj, carried_spec(obj, "v1beta1", release), release)
     converted = {**obj, "apiVersion": BETA, "metadata": carrying(obj, kept, "v1alpha1", release), "spec": spec}
@@ -47,9 +50,14 @@ def to_alpha(obj: Json, release: Release) -> Json:
     return converted
 
 
-def alpha_only_services(dgd: Json, release: Release) -> dict[str, Json | None]:
-    """By name, what a v1beta1 DGD carries of its v1alpha1 services: labels, annotations, subComponentType and so on."""
-    return (carried_spec(dgd, "v1alpha1", release) or {}).get("services") or {}
+def service_outlines(dgd: Json, release: Release) -> dict[str, Json]:
+    """By name, the labels, annotations and subComponentType that `to_alpha` would give each service, at far less cost."""
+    saved = (carried_spec(dgd, "v1alpha1", release) or {}).get("services") or {}
+    outlines = {}
+    for component in dgd["spec"].get("components") or ():
+        subtype = {"subComponentType": component["type"]} if component.get("type") in ("prefill", "decode") else {}
+        outlines[component["name"]] = (saved.get(component["name"]) or {}) | subtype
+    return outlines
 
 
 def handed_down(service: Json, release: Release) -> dict[str, str]:
@@ -66,11 +74,12 @@ def _graph_to_beta(dgd: Json, carried: Json | None, release: Release) -> tuple[J
     names = sorted(services)
     if _is_unsorted(list(saved)):
         names = [name for name in saved if name in services] + [name for name in names if name not in saved]
-    components, kept_services = [], {}
+    components = []
+    kept_services: Json = {}
     for name in names:
         service = services[name]
         if service is None:
-            kept_services[name] = service
+            kept_services[name] = None
             continue
         components.append(to_component(service, name, saved.get(name), release))
         remainder = alpha_only(service, release, written_as_alpha=carried is None)
