@@ -175,20 +175,24 @@ def test_settings(old, new, expected):
     assert found(side(config=old), side(config=new), given) == set(filter(None, [expected]))
 
 
-def test_a_variable_of_the_manager_is_a_setting():
+def test_the_managers_variables_and_flags_are_settings():
     gate = {"env": [{"name": "GATE", "value": "1"}, {"name": "POD", "valueFrom": {"fieldRef": {}}}]}
-    assert [each.path for each in audit_charts(side(manager={}), side(manager=gate), Dgds())] == ["env[GATE]"]
+    gate["args"] = ["--novel", "--operator-version=1.4.0"]
+    assert [each.path for each in audit_charts(side(manager={}), side(manager=gate), Dgds())] == [
+        "args[--novel]",
+        "env[GATE]",
+    ]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "flags", "expected"),
     [
-        ("host:5000/op:1.3.0", "host:5000/op:v1.4.0", ["--new"], None),
+        ("host:5000/op:1.3.0", "host:5000/op:v1.4.0", ["--operator-image"], None),
         ("op:1.3.1", "op:1.3.1", [], "warns"),
-        ("op:1.3.0", "op:1.3.1", ["--new=1"], "breaks"),
-        ("op:1.3.0", "op:1.4.2", ["--new=1"], "warns"),
-        ("op@sha256:1", "op@sha256:1", ["--new"], "breaks"),
-        ("op:1.3.0", "op:nightly", ["--new"], "safe"),
+        ("op:1.3.0", "op:1.3.1", ["--operator-image=op"], "breaks"),
+        ("op:1.3.0", "op:1.4.2", ["--operator-image=op"], "warns"),
+        ("op@sha256:1", "op@sha256:1", ["--operator-image"], "breaks"),
+        ("op:1.3.0", "op:nightly", ["--operator-image"], "safe"),
     ],
 )
 def test_images(old, new, flags, expected):
@@ -210,6 +214,7 @@ def unrendered(version="1", **values):
         ("nats", Subchart("1", True), Subchart("2", True), "safe dependency-changed"),
         ("nats", unrendered(), unrendered("2"), "unknown dependency-not-rendered"),
         ("nats", unrendered(size=1), unrendered(size=2), "unknown dependency-not-rendered"),
+        ("nats", unrendered(podTemplate={}), unrendered(podTemplate={"merge": 1}), "warns dependency-not-rendered"),
         ("nats", Subchart("1", False), unrendered(), "unknown dependency-not-rendered"),
         ("nats", unrendered(), unrendered(**{"global": {"novel": {"install": False}}}), "safe dependency-not-rendered"),
     ],
@@ -335,6 +340,11 @@ def test_schema_changes_name_the_dgds_that_they_reach(old, new, hit, miss, expec
 )
 def test_harmless_schema_changes(old, new, expected):
     assert found(*schemas(old, new)) == ({f"safe {expected}"} if expected else set())
+
+
+def test_an_operator_with_no_configuration_to_compare_is_unknown():
+    both = side(subcharts={"dynamo-operator": Subchart("0.9.0", True)})
+    assert found(both, both) == {"unknown setting-changed"}
 
 
 def test_a_bump_of_kubernetes_types_is_one_finding_unless_it_reaches_a_dgd():

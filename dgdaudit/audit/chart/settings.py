@@ -48,11 +48,14 @@ KEEPERS = {
     "infrastructure.natsAddress": f"Keep it with global.nats.install=true, or name a server in {OPERATOR}.natsAddr.",
     "infrastructure.etcdAddress": f"Keep it with global.etcd.install=true, or name a server in {OPERATOR}.etcdAddr.",
 }
+# These say which operator it is, or concern only its logs and its profiling jobs.
+OWN_FLAGS = ("--config", "--operator-version", "--operator-image", "--zap-", "--dgdr-")
 TAG_VERSION = re.compile(r"v?(\d+\.\d+)\.\d+")
 
 
 def setting_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Finding]:
-    if (old.config is None) != (new.config is None):
+    is_dynamo = OPERATOR in new.subcharts and new.subcharts[OPERATOR].enabled
+    if (old.config is None) != (new.config is None) or (is_dynamo and new.config is None):
         side = "old" if old.config is None else "new"
         message = f"The {side} chart renders no OperatorConfiguration, so the operator's settings were not compared."
         yield Finding(
@@ -72,6 +75,10 @@ def _settings(side: ChartSide) -> dict[str, Any]:
         source = variable.get("valueFrom") or {}
         if "fieldRef" not in source and "resourceFieldRef" not in source:
             written[f"env[{variable['name']}]"] = source or variable.get("value", "")
+    for word in map(str, (side.manager or {}).get("args") or []):
+        flag, _, value = word.partition("=")
+        if not flag.startswith(OWN_FLAGS):
+            written[f"args[{flag}]"] = value or True
     return UNWRITTEN | written
 
 

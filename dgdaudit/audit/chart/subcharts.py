@@ -70,8 +70,13 @@ def _unrendered(name: str, before: Subchart, after: Subchart, names: set[str]) -
     elif same:
         verdict, unchecked = Verdict.UNKNOWN, "The availability of its webhooks was not checked"
     elif before.version == after.version and before.unrendered is not None and after.unrendered is not None:
-        paths = some(change.path for change in differences(_given(before, names), _given(after, names)))
-        verdict, unchecked = Verdict.UNKNOWN, f"Its values change ({paths}), and what that does was not checked"
+        paths = [change.path for change in differences(_given(before, names), _given(after, names))]
+        verdict, unchecked = Verdict.UNKNOWN, f"Its values change ({some(paths)}), and what that does was not checked"
+        if name == "nats" and all(path.startswith("podTemplate.") for path in paths):
+            verdict, unchecked = (
+                Verdict.WARNS,
+                f"Only its pod template's values change ({some(paths)}), so NATS restarts",
+            )
     else:
         verdict, unchecked = Verdict.UNKNOWN, "Its objects, CRDs and webhooks were not checked"
     return Finding(
