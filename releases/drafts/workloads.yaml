@@ -34,7 +34,7 @@
   changes:
     clique-set-name-shortened:
       pr: 8563
-      evidence: recording
+      evidence: source
       summary: A PodCliqueSet's name is cut and given a hash where it would make Grove's pod names too long.
       affects: Grove DGDs whose name and longest component name together pass 45 characters.
     clique-set-graph-label:
@@ -140,6 +140,11 @@
       evidence: source
       summary: A multinode component on LeaderWorkerSet no longer needs a limit of nvidia.com/gpu.
       affects: Multinode DGDs on LeaderWorkerSet without that limit, which failed to reconcile.
+    discovery-account-label-shortened:
+      pr: 11709
+      evidence: source
+      summary: The label on the ServiceAccount for Kubernetes discovery is shortened where it would pass 63 characters.
+      affects: DGDs with a name of more than 41 characters, which failed to reconcile.
 "1.5-ref":
   changes:
     grove-worker-hash-suffix:

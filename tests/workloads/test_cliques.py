@@ -83,7 +83,7 @@ def test_each_rank_shares_its_gpus_with_a_weight_server():
 
 @pytest.mark.change("clique-set-name-shortened")
 def test_a_long_name_is_shortened_for_the_set_alone():
-    objects = stored(beta(name="x" * 44), "1.3.0")
+    objects = stored(beta(name="x" * 44), "1.4.0")
     assert f"PodCliqueSet/{'x' * 34}-84f5" in objects
     assert f"Service/{'x' * 44}-worker" in objects
     assert f"PodCliqueSet/{'x' * 39}" in stored(beta(name="x" * 39), "1.3.0")

@@ -85,3 +85,11 @@ def test_the_pool_moves_from_the_type_label_to_the_class_label():
     assert old["selector"]["matchLabels"] == {TYPE: "worker", "nvidia.com/dynamo-namespace": "team-graph"}
     assert new["selector"]["matchLabels"] == {CLASS: "worker", "nvidia.com/dynamo-namespace": "team-graph"}
     assert new["endpointPickerRef"]["name"] == "graph-epp"
+
+
+@pytest.mark.change("discovery-account-label-shortened")
+def test_until_1_4_a_long_name_fails_on_the_discovery_account():
+    assert "ServiceAccount" in settle(beta(name="x" * 42), "1.3.0").failed
+    assert stored(beta(name="x" * 41), "1.3.0")
+    assert stored(beta(name="x" * 42, annotations={DISCOVERY: "etcd"}), "1.3.0")
+    assert stored(beta(name="x" * 42), "1.4.0", "1.3.0")
