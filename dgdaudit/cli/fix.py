@@ -45,7 +45,7 @@ def fix(
     if "-" in paths:
         raise UserError("fix edits files, so it cannot read standard input")
     inputs = read_inputs(options.checked(paths), config.namespace)
-    scenario = scenario_of(config, inputs.pull_secrets, direct=direct)
+    scenario = scenario_of(config, inputs, direct=direct)
     inputs.require_manifests()
 
     proposal = propose(inputs.manifests, scenario, runtime_version)

@@ -17,6 +17,7 @@ from dgdaudit.forecast.fleet import results
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.summary import matrix_report
 from dgdaudit.manifests.reader import read_inputs
+from dgdaudit.model.errors import UserError
 
 
 def matrix(
@@ -26,6 +27,15 @@ def matrix(
     direct: options.Direct = False,
     origin: options.Origin = None,
     namespace: options.Namespace = None,
+    cluster: Annotated[
+        bool,
+        typer.Option(
+            "--cluster", help="Read the DGDs from a cluster, in place of PATH.", rich_help_panel=options.CLUSTER
+        ),
+    ] = False,
+    context: options.Context = None,
+    all_namespaces: options.AllNamespaces = False,
+    selector: options.Selector = None,
     provider: options.ProviderOption = None,
     values: options.Values = None,
     from_values: options.FromValues = None,
@@ -49,17 +59,28 @@ def matrix(
     config_file: options.ConfigFile = None,
     _offline: options.Offline = False,
 ) -> None:
-    """Predict what an upgrade does to each DGD: its hashes, what restarts or breaks, and why. Needs no cluster."""
+    """Predict what an upgrade does to each DGD: its hashes, what restarts or breaks, and why."""
     started = time.monotonic()
     # A fleet is millions of small objects without cycles, which the collector would walk again and again.
     gc.disable()
     config = configured(config_file, **settings_among(locals()))
     output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
-    if not paths:
+    examples = not paths and not cluster
+    if cluster:
+        if paths:
+            raise UserError("--cluster reads the DGDs from the cluster, so give no PATH")
+        from dgdaudit.cli.export import cluster_inputs
+
+        inputs = cluster_inputs(context, namespace, all_namespaces, selector)
+    elif context or all_namespaces or selector:
+        raise UserError("--context, --all-namespaces and --selector need --cluster")
+    elif examples:
         config = replace(config, old=config.old or EXAMPLE_UPGRADE[0], new=config.new or EXAMPLE_UPGRADE[1])
-    inputs = read_inputs(options.checked(paths), config.namespace) if paths else read_examples()
-    scenario = scenario_of(config, inputs.pull_secrets, direct=direct, show_input=show_input)
+        inputs = read_examples()
+    else:
+        inputs = read_inputs(options.checked(paths), config.namespace)
     inputs.require_manifests()
+    scenario = scenario_of(config, inputs, direct=direct, show_input=show_input)
 
     found = tracked(results(Forecaster(scenario), inputs.manifests), len(inputs.manifests), "DGDs audited", started)
     report = output.finished(matrix_report(inputs, scenario, tuple(found)))
@@ -67,7 +88,7 @@ def matrix(
         from dgdaudit.forecast.witnesses import witnesses
 
         report = replace(report, witnesses=tuple(witnesses(report.results, scenario)))
-    if not paths:
+    if examples:
         # After the waivers, so that none can wave it through.
         report = replace(report, notices=(EXAMPLES_NOTICE, *report.notices), findings=(rules.EXAMPLES_ONLY.finding(),))
     output.emit(report)

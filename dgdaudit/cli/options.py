@@ -11,6 +11,7 @@ from dgdaudit.model.inputs import Provider
 from dgdaudit.report.formats import Format
 
 INSTALLATION = "What is installed"
+CLUSTER = "A live cluster, read-only"
 OUTPUT = "Report and exit code"
 _PATHS = "Files or folders of manifests, or - for standard input."
 
@@ -25,7 +26,10 @@ Origin = Annotated[
     typer.Option("--origin", metavar="RELEASE", help="The release that created the DGDs. Default: that of --from."),
 ]
 Namespace = Annotated[
-    str | None, typer.Option("--namespace", "-n", help="For DGDs that name none. It enters the hash.")
+    str | None,
+    typer.Option(
+        "--namespace", "-n", help="For DGDs that name none; it enters the hash. In a cluster: the one to read."
+    ),
 ]
 RuntimeVersion = Annotated[
     str | None,
@@ -34,6 +38,17 @@ RuntimeVersion = Annotated[
 Offline = Annotated[bool, typer.Option("--offline", help="Download nothing.")]
 ConfigFile = Annotated[
     Path | None, typer.Option("--config", help="Defaults and waivers. Default: .dgdaudit.yaml, if there is one.")
+]
+
+Context = Annotated[
+    str | None, typer.Option("--context", help="Default: the kubeconfig's current one.", rich_help_panel=CLUSTER)
+]
+AllNamespaces = Annotated[
+    bool,
+    typer.Option("--all-namespaces", "-A", help="Default: that of -n, or of the context.", rich_help_panel=CLUSTER),
+]
+Selector = Annotated[
+    str | None, typer.Option("--selector", "-l", help="Only DGDs with these labels.", rich_help_panel=CLUSTER)
 ]
 
 ProviderOption = Annotated[

@@ -70,9 +70,10 @@ def print_text(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, text: str, *, private: bool = False) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600 if private else 0o666)
         path.write_text(text, encoding="utf-8", errors="replace")
     except OSError as error:
         raise FileError(str(path), None, f"cannot be written: {error.strerror}") from None

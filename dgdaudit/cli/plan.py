@@ -49,7 +49,7 @@ def plan(
     """Write a runbook in markdown: what to fix first, each hop's command and restarts, and how far rollback works."""
     config = configured(config_file, **settings_among(locals()))
     inputs = read_inputs(options.checked(paths), config.namespace)
-    asked = scenario_of(config, inputs.pull_secrets, direct=direct)
+    asked = scenario_of(config, inputs, direct=direct)
     inputs.require_manifests()
 
     proposal = propose(inputs.manifests, asked, runtime_version)

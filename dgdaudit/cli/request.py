@@ -5,13 +5,16 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.config import Config, load_config
+from dgdaudit.cli.config import DEFAULT_FILE, Config, load_config
 from dgdaudit.forecast.scenario import Scenario, Sides, stops
+from dgdaudit.manifests.reader import Inputs
 from dgdaudit.manifests.secrets import known_pull_secrets
-from dgdaudit.manifests.values import load_values
+from dgdaudit.manifests.values import load_values, merge_values
 from dgdaudit.model.errors import UserError
-from dgdaudit.model.inputs import Installation, Provider, PullSecret
+from dgdaudit.model.inputs import Installation, Installed, Provider, PullSecret
+from dgdaudit.model.objects import Json
 from dgdaudit.rules.settings import provider_from_values
+from dgdaudit.rules.settings.installed import values_behind
 
 
 def configured(config_file: Path | None, **options: object) -> Config:
@@ -33,21 +36,58 @@ def both_ends(config: Config) -> tuple[str, str]:
     return config.old, config.new
 
 
-def sides_of(config: Config, found_secrets: Sequence[PullSecret] = (), *, recorded: bool = False) -> Sides:
+def sides_of(
+    config: Config,
+    found_secrets: Sequence[PullSecret] = (),
+    *,
+    recorded: bool = False,
+    installed: Installed | None = None,
+) -> Sides:
     """`recorded`: a reference build is involved, which implies the recordings' conditions: no pull secrets."""
     old = load_values([*config.values, *config.from_values], config.assignments)
     new = load_values([*config.values, *config.to_values], config.assignments)
-    provider = config.provider or provider_from_values(old) or provider_from_values(new)
     secrets = known_pull_secrets(found_secrets, config.pull_secrets)
+    if installed:
+        return _sides_in_cluster(config, installed, old, new, secrets or ())
+    provider = config.provider or provider_from_values(old) or provider_from_values(new)
     before = Installation(provider or Provider.GROVE, old, secrets or ())
     after = Installation(config.provider or provider_from_values(new) or before.provider, new, secrets or ())
     return Sides(before, after, provider is not None, recorded or secrets is not None)
 
 
-def scenario_of(
-    config: Config, found_secrets: Sequence[PullSecret] = (), *, direct: bool = False, show_input: bool = False
-) -> Scenario:
+def _sides_in_cluster(
+    config: Config, installed: Installed, old: Json, new: Json, secrets: tuple[PullSecret, ...]
+) -> Sides:
+    found = replace(installed.installation, pull_secrets=secrets)
+    carried = found.values
+    if found.config is not None and (release := catalog().find(config.old or installed.version or "")):
+        carried = merge_values(values_behind(found, release), carried)
+    before = replace(found, provider=config.provider or found.provider, values=merge_values(carried, old))
+    provider = config.provider or provider_from_values(new) or found.provider
+    return Sides(before, replace(found, provider=provider, values=merge_values(carried, new), config=None))
+
+
+def with_cluster_facts(config: Config, inputs: Inputs) -> Config:
+    """A cluster, or its export, tells the release that runs now. What it could not tell becomes a doubt."""
+    installed = inputs.installed
+    if not installed:
+        return config
+    if installed.unread_secrets and not config.pull_secrets:
+        doubt = f"{installed.unread_secrets} Or give --pull-secret NAME=REGISTRY, or --pull-secret none."
+        inputs.manifests = [replace(it, doubts=(*it.doubts, doubt)) for it in inputs.manifests]
+    if not config.old and not installed.version:
+        raise UserError("the installed release could not be found in the cluster; give it with --from")
+    given, found = (catalog().find(name or "") for name in (config.old, installed.version))
+    if given and found and given.version != found.version and not installed.assumptions:
+        raise UserError(
+            f"the cluster runs {found.name}, not {given.name}; leave out --from, and `from` in {DEFAULT_FILE}"
+        )
+    return replace(config, old=config.old or installed.version)
+
+
+def scenario_of(config: Config, inputs: Inputs, *, direct: bool = False, show_input: bool = False) -> Scenario:
+    config = with_cluster_facts(config, inputs)
     old, new = map(catalog().release, both_ends(config))
     origin = catalog().release(config.origin) if config.origin else None
-    sides = sides_of(config, found_secrets, recorded=old.reference or new.reference)
+    sides = sides_of(config, inputs.pull_secrets, recorded=old.reference or new.reference, installed=inputs.installed)
     return Scenario(stops(old, new, direct), sides, origin, show_input)

@@ -17,6 +17,11 @@ def about_inputs(manifests: Sequence[Manifest], sides: Sides) -> Iterator[str]:
         yield "No provider was given: grove applies if Grove is installed, and lws if it is not. Set --provider."
     if sides.old.config is None and not sides.old.values and not sides.new.values:
         yield "Each release runs with its chart's default values. Give yours with --values."
+    if sides.old.config is not None:
+        yield (
+            "The new release keeps the installed settings, but for those equal to the old chart's defaults, which follow"
+            " the new chart's. If you set one of those yourself, such as global.nats.install, give it with --values."
+        )
     if not sides.pull_secrets_known:
         yield "No pull secrets were given. A DGD is unknown only where one would change its verdict."
 

@@ -10,7 +10,7 @@ from dgdaudit.forecast.doubts import with_unconfirmed_changes, with_unknown_pull
 from dgdaudit.forecast.hashes import hash_row
 from dgdaudit.forecast.hop import Hop, travel
 from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Route, Scenario
-from dgdaudit.forecast.start import start_of
+from dgdaudit.forecast.start import Start, start_of
 from dgdaudit.forecast.steps import obstacles, settling_command, step_findings
 from dgdaudit.model.inputs import Manifest, Provider
 from dgdaudit.model.objects import PROVIDER_ANNOTATION, annotations_of
@@ -24,33 +24,35 @@ _RECORDED_PROVIDERS = {"grove": (Provider.GROVE,), "component": (Provider.LWS,)}
 class Forecaster:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        sides = scenario.sides
-        providers = (sides.old.provider,) if sides.provider_known else BOTH_PROVIDERS
-        self._itineraries = {provider: _Itinerary(scenario, provider) for provider in providers}
+        self._itineraries: dict[Provider | None, _Itinerary] = {}
 
     def result(self, manifest: Manifest) -> Result:
         hashes, notes = hash_row(manifest.body, self.scenario.releases, self.scenario.show_input)
         upgrades: list[Upgrade] = []
-        for provider in self._providers(manifest):
-            found, remarks = self._itineraries[provider].upgrades(manifest)
+        for itinerary in self._itineraries_of(manifest):
+            found, remarks = itinerary.upgrades(manifest)
             upgrades += found
             notes += remarks
         return Result(manifest, hashes, tuple(upgrades), tuple(dict.fromkeys(notes)))
 
     def routes(self, manifest: Manifest) -> list[Route]:
-        return [self._itineraries[provider].hops.route for provider in self._providers(manifest)]
+        return [itinerary.hops.route for itinerary in self._itineraries_of(manifest)]
 
-    def _providers(self, manifest: Manifest) -> tuple[Provider, ...]:
-        recorded = _RECORDED_PROVIDERS.get(annotations_of(manifest.body).get(PROVIDER_ANNOTATION, ""))
-        return recorded if recorded and not self.scenario.sides.provider_known else tuple(self._itineraries)
+    def _itineraries_of(self, manifest: Manifest) -> Iterator["_Itinerary"]:
+        recorded = annotations_of(manifest.body).get(PROVIDER_ANNOTATION, "")
+        known = self.scenario.sides.provider_known
+        for provider in (manifest.provider,) if known else _RECORDED_PROVIDERS.get(recorded, BOTH_PROVIDERS):
+            if provider not in self._itineraries:
+                self._itineraries[provider] = _Itinerary(self.scenario, provider)
+            yield self._itineraries[provider]
 
 
 class _Itinerary:
     """A scenario under one provider: hop by hop and, where that skips something, in one jump."""
 
-    def __init__(self, scenario: Scenario, provider: Provider) -> None:
+    def __init__(self, scenario: Scenario, provider: Provider | None) -> None:
         releases = scenario.releases
-        sides = scenario.sides if scenario.sides.provider_known else scenario.sides.under(provider)
+        sides = scenario.sides.under(provider) if provider else scenario.sides
         self.hops = _Leg(Route.along(releases, sides, scenario.origin))
         jump = Route.along((releases[0], releases[-1]), sides, scenario.origin)
         self._jump = _Leg(jump) if len(releases) > 2 and not obstacles(releases[0], releases[-1], jump) else None
@@ -58,13 +60,13 @@ class _Itinerary:
     def upgrades(self, manifest: Manifest) -> tuple[list[Upgrade], tuple[str, ...]]:
         for operator in self.hops.route.operators:
             operator.release.asked.clear()
-        start, notes = start_of(manifest, self.hops.route)
+        start = start_of(manifest, self.hops.route)
         upgrades, end = self.hops.upgrades(manifest, start)
-        if self._jump and start.dgd:
+        if self._jump and start.snapshot.dgd:
             (jump,), jump_end = self._jump.upgrades(manifest, start)
             if jump.verdict != worst(upgrade.verdict for upgrade in upgrades) or _differ(end, jump_end):
                 upgrades.append(replace(jump, direct=True))
-        return upgrades, notes
+        return upgrades, start.notes
 
 
 class _Leg:
@@ -72,21 +74,22 @@ class _Leg:
         self.route = route
         self._steps = [tuple(step_findings(route, position)) for position in range(1, len(route.operators))]
 
-    def upgrades(self, manifest: Manifest, start: Snapshot) -> tuple[list[Upgrade], Snapshot]:
+    def upgrades(self, manifest: Manifest, start: Start) -> tuple[list[Upgrade], Snapshot]:
         route = self.route
-        hops = travel(manifest.body, start, route)
+        hops = travel(manifest.body, start.snapshot, route)
         hops = with_unknown_pull_secrets(manifest, with_unconfirmed_changes(manifest, hops, route), route)
         upgrades = []
         for position, (hop, steps) in enumerate(zip(hops, self._steps, strict=True)):
             old, new = (operator.release for operator in route.operators[position : position + 2])
-            findings = (*steps, *(() if position else _standing_doubts(manifest)), *_settleable(hop, old, new))
+            findings = (*steps, *(() if position else _standing_doubts(manifest, start)), *_settleable(hop, old, new))
             upgrades.append(Upgrade(old.name, new.name, route.sides.old.provider.value, findings, hop.cost))
         return upgrades, hops[-1].after
 
 
-def _standing_doubts(manifest: Manifest) -> Iterator[Finding]:
+def _standing_doubts(manifest: Manifest, start: Start) -> Iterator[Finding]:
+    yield from start.findings
     yield from map(rules.NOT_CHECKED.finding, manifest.doubts)
-    if is_rolling(manifest.body):
+    if manifest.rolling or is_rolling(manifest.body):
         yield rules.MID_ROLLOUT.finding()
 
 

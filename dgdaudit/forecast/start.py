@@ -3,7 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
+from dgdaudit.audit.results import Finding
 from dgdaudit.catalog.releases import catalog
+from dgdaudit.forecast.reproduction import reproduced
 from dgdaudit.forecast.scenario import Route, minor_of, stops
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of
@@ -16,6 +18,7 @@ from dgdaudit.rules.settings import operator_for
 class Start(NamedTuple):
     snapshot: Snapshot
     notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
 
 def is_exported(dgd: Json) -> bool:
@@ -24,6 +27,9 @@ def is_exported(dgd: Json) -> bool:
 
 def start_of(manifest: Manifest, route: Route) -> Start:
     first = route.operators[0]
+    if manifest.owned is not None:
+        snapshot, findings = reproduced(manifest.body, manifest.owned, first)
+        return Start(snapshot, findings=findings)
     if is_exported(manifest.body):
         return Start(adopt(manifest.body, first))
     notes: tuple[str, ...] = ()

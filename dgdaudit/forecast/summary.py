@@ -12,7 +12,11 @@ def matrix_report(inputs: Inputs, scenario: Scenario, results: tuple[Result, ...
         "matrix",
         tuple(Column(release.name, release.evidence.value, release.commit) for release in releases),
         results,
-        assumptions=(*about_inputs(inputs.manifests, scenario.sides), *about_scenario(inputs.manifests, scenario)),
+        assumptions=(
+            *(inputs.installed.assumptions if inputs.installed else ()),
+            *about_inputs(inputs.manifests, scenario.sides),
+            *about_scenario(inputs.manifests, scenario),
+        ),
         skipped=tuple(inputs.skipped),
         unreadable=tuple(inputs.unreadable),
         other_kinds=dict(inputs.other_kinds),

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,11 @@ import orjson
 
 from dgdaudit.manifests import limits
 from dgdaudit.manifests.documents import HELM_TEMPLATE, Documents, parse, read_documents, read_text
+from dgdaudit.manifests.export import EXPORT_KIND, Export, opened
 from dgdaudit.manifests.files import STDIN, manifest_files
 from dgdaudit.manifests.secrets import DOCKER_CONFIG_TYPE, pull_secret_of
 from dgdaudit.model.errors import FileError, UserError
-from dgdaudit.model.inputs import Manifest, PullSecret, Skipped
+from dgdaudit.model.inputs import Installed, Manifest, PullSecret, Skipped
 from dgdaudit.model.objects import ALPHA, BETA, DCD_KIND, DGD_KIND, Json, dig
 
 REQUEST_KIND = "DynamoGraphDeploymentRequest"
@@ -37,6 +38,8 @@ class Inputs:
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[FileError] = field(default_factory=list)
     other_kinds: Counter[str] = field(default_factory=Counter)
+
+    installed: Installed | None = None
 
     def add(self, obj: Any, file: str, line: int | None = None) -> None:
         try:
@@ -74,6 +77,8 @@ class Inputs:
             self.manifests.append(self._manifest(obj, file, line))
         elif kind.lower() in (self.kind.lower(), f"{self.kind.lower()}s"):
             raise ValueError(f"`kind` must be spelt {self.kind}")
+        elif kind == EXPORT_KIND:
+            self._add_export(opened(obj), file, line)
         elif kind == REQUEST_KIND:
             self._add_request(obj, file, line)
         elif kind == DCD_KIND and not _owned_by_dgd(obj):
@@ -84,11 +89,21 @@ class Inputs:
         else:
             self.other_kinds[kind] += 1
 
+    def _add_export(self, export: Export, file: str, line: int | None) -> None:
+        if self.installed and self.installed != export.installed:
+            raise ValueError("this export is of another installation than the one before it; audit each by itself")
+        self.installed = export.installed
+        self.pull_secrets += export.pull_secrets
+        self.skipped += export.skipped
+        for graph in export.graphs:
+            facts = {"owned": graph.owned, "doubts": graph.doubts, "rolling": graph.rolling, "provider": graph.provider}
+            self.manifests.append(replace(self._manifest(graph.dgd, file, line), hints=(), **facts))
+        for other in export.others:
+            self.add(other, file, line)
+
     def _add_request(self, request: Json, file: str, line: int | None) -> None:
         name = dig(request, "metadata", "name")
-        dgd = dig(request, "status", "profilingResults", "selectedConfig") or dig(
-            request, "status", "generatedDeployment"
-        )
+        dgd = requested_dgd(request)
         if not isinstance(dgd, dict):
             why = "it has no generated DGD in its status yet; export it again once profiling is done"
             self.skipped.append(Skipped(f"{REQUEST_KIND}/{name}", why, file, line))
@@ -108,6 +123,8 @@ class Inputs:
         if not named:
             obj = {**obj, "metadata": {**obj["metadata"], "namespace": self.namespace or "default"}}
         assumed = not named and not self.namespace
+        if self.kind == DGD_KIND and b'"image"' not in encoded:
+            hints += ("It names no image. If it is a Kustomize patch, audit the output of `kustomize build`.",)
         return Manifest(obj, file, line, assumed, (*hints, *_placeholder_hints(encoded)))
 
 
@@ -139,6 +156,11 @@ def _add_document(inputs: Inputs, document: Any, documents: Documents, file: str
             _add_document(inputs, item, documents, file, documents.line_of(item) or line)
     else:
         inputs.add(document, file, line)
+
+
+def requested_dgd(request: Json) -> Any:
+    status = request.get("status")
+    return dig(status, "profilingResults", "selectedConfig") or dig(status, "generatedDeployment")
 
 
 def _check_identity(obj: Json) -> None:

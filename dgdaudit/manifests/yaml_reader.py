@@ -28,10 +28,13 @@ def read_yaml(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
     try:
         yield from reader.documents()
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
+        # libyaml misses a key's colon only lines later.
+        mark = error.context_mark if "simple key" in (error.context or "") else error.problem_mark
         cause = " ".join(filter(None, (error.problem, error.context)))
         if mark and text[mark.index : mark.index + 1] == "\t":
             cause += " (YAML is indented with spaces, and this line has a tab)"
+        elif mark and text.startswith("${", mark.index):
+            cause += " (a ${...} placeholder stands for whole lines here; fill it in with envsubst first)"
         raise FileError(file, mark.line + 1 if mark else None, f"not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1

@@ -24,6 +24,10 @@ class Manifest:
     """The objects that it really owns, when it was read from a cluster."""
     doubts: tuple[str, ...] = ()
     """Facts about it that could not be read from the cluster. Each makes it `unknown`."""
+    rolling: bool = False
+    """One of its workloads was in the middle of a rollout."""
+    provider: Provider | None = None
+    """Where it differs from its cluster's."""
 
     @property
     def key(self) -> str:
@@ -63,3 +67,15 @@ class Installation:
     """An OperatorConfiguration read from a cluster. It replaces what the chart would make of `values`."""
     helm_release: str = "dynamo-platform"
     helm_namespace: str = "dynamo-system"
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    """The operator that runs in a cluster."""
+
+    version: str | None
+    installation: Installation
+    """Its `values` hold only what no OperatorConfiguration can."""
+    unread_secrets: str | None = None
+    """Why pull secrets could not be listed."""
+    assumptions: tuple[str, ...] = ()
