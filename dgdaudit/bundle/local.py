@@ -19,7 +19,7 @@ _KEY = re.compile(
     r"|(?:(?<=Bearer )|(?<=client-key-data: ))[\w.~+/=-]{16,}",
     re.DOTALL,
 )
-_TAKES_A_PATH = re.compile(r"-[fo]|--[\w-]*(source|manager|chart|values|tilt|bundle|output|subject|config)")
+_TAKES_A_VALUE = re.compile(r"-[a-z]|--(?!(offline|direct|kind|keep|minimize|any-cluster)$|allow-|show-)[\w-]+")
 _EXACT_FIELDS = frozenset({"old", "new", "path", "hashed"})
 _T = TypeVar("_T")
 
@@ -56,7 +56,7 @@ class Machine:
         replaced = False
         for position, argument in enumerate(self._arguments):
             option, value = _split(argument)
-            follows_option = position and _TAKES_A_PATH.fullmatch(self._arguments[position - 1])
+            follows_option = position and _TAKES_A_VALUE.fullmatch(self._arguments[position - 1])
             if position and not (option or follows_option) and self._is_input(argument):
                 if not replaced:
                     yield INPUTS

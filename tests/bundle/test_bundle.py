@@ -11,6 +11,7 @@ from dgdaudit.audit.compare import compare
 from dgdaudit.audit.results import Column, Finding, HashCell, Upgrade, Verdict
 from dgdaudit.bundle import archive
 from dgdaudit.bundle.archive import read_archive, write_archive
+from dgdaudit.bundle.local import Machine
 from dgdaudit.bundle.verification import verify_bundle
 from dgdaudit.bundle.write import write_bundle
 from dgdaudit.cli.main import build_app
@@ -85,6 +86,30 @@ def test_a_masked_bundle_verifies_and_holds_nothing_private(tmp_path, name):
     }
     assert files["repeat.sh"].startswith(b"dgdaudit handoff inputs --to-manager '<local>/manager' '--set=a=<masked-")
     assert [child.name for child in tmp_path.iterdir()] == [name]
+
+
+def test_the_repeat_command_reads_the_bundles_inputs():
+    arguments = ("handoff", "-n", "prod", "--offline", "prod", "more.yaml", "--from-source", "..", "--tilt=/src/x")
+    repeated = Machine(arguments, ["prod/a.yaml", "more.yaml"]).arguments()
+    assert " ".join(repeated) == "handoff -n prod --offline inputs --from-source .. --tilt=<local>/x"
+
+
+def test_a_bundle_of_format_1_opens_for_ever(tmp_path):
+    """Written out here, so that no change to the writer can move it."""
+    stored = {"release": "1.4.0", "dgd": {"metadata": {"name": "a"}}, "objects": [], "orphans": []}
+    hop = {"from": "1.4.0", "to": "1.5.0", "provider": "grove", "verdict": "breaks", "cost": {"pods": 0, "gpus": 0}}
+    hop["findings"] = [{"rule": "reconcile-fails", "verdict": "breaks"}]
+    entry = {"namespace": "n", "name": "a", "verdict": "breaks", "hashes": {"1.4.0": None}, "upgrades": [hop]}
+    takeover = {"dgd": "n/a", "provider": "grove", "snapshots": ["1.json", "2.json"]}
+    files = {
+        "bundle.json": {"format": "dgdaudit-bundle", "formatVersion": 1, "takeovers": [takeover]},
+        "report.json": {"simulated": False, "verdict": "breaks", "findings": [], "results": [entry]},
+        "1.json": stored,
+        "2.json": stored | {"release": "1.5.0", "failed": "No."},
+    }
+    write_archive(tmp_path / "old", {name: json.dumps(content).encode() for name, content in files.items()})
+    verification = verify_bundle(tmp_path / "old")
+    assert (verification.problems, verification.verdicts) == ([], [("n/a, 1.4.0 to 1.5.0 under grove", Verdict.BREAKS)])
 
 
 def test_show_values_keeps_values_but_no_key_or_path(tmp_path):
