@@ -67,6 +67,9 @@ class Deployments:
         dcd = decoded(dcd, self.release)
         if old and old.applied == dcd["spec"]:
             return old
+        if "minAvailable" in dcd["spec"]:
+            # Left from a time on Grove, since admission lets no DGD set it on this path.
+            raise ReconcileFailed("the operator's own write is refused: minAvailable is supported only with Grove")
         try:
             validate(self.release, self._as_received(dcd), self._as_received(old.view) if old else None)
         except Refused as refusal:

@@ -152,15 +152,19 @@ def _keeping_replicas(spec: Json, old: Json) -> Json:
 
 
 def _settled(reconciler: Reconciler, before: Snapshot | None = None) -> Snapshot:
-    release, failed = reconciler.release.name, None
+    release, inventory, failed = reconciler.release.name, reconciler.inventory, None
     try:
-        reconciler.run()
-        objects, orphans = reconciler.inventory.after_success(reconciler.operator)
+        try:
+            reconciler.run()
+        except (ReconcileFailed, Refused) as failure:
+            failed = str(failure)
+        inventory.follow_unused(reconciler.operator)
     except Unsupported as reason:
         return Snapshot(release, reconciler.graph.view, unsupported=str(reason))
-    except (ReconcileFailed, Refused) as failure:
-        failed = str(failure)
-        objects, orphans = reconciler.inventory.after_failure(before.orphans if before else ())
+    if failed is None:
+        objects, orphans = inventory.after_success(reconciler.operator)
+    else:
+        objects, orphans = inventory.after_failure(before.orphans if before else ())
     graph = reconciler.graph
-    records = {**reconciler.inventory.deployments, reference_to(graph.view): graph}
+    records = {**inventory.deployments, reference_to(graph.view): graph}
     return Settled(release, graph.view, tuple(objects), failed=failed, orphans=tuple(orphans), records=records)

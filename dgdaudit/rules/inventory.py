@@ -6,8 +6,9 @@ from dgdaudit.model.objects import DCD_KIND, Json, labels_of, reference_to
 from dgdaudit.rules.component_deployments import is_worker
 from dgdaudit.rules.names import WORKER_HASH_LABEL
 from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.storage import Record
-from dgdaudit.rules.workloads import left_behind
+from dgdaudit.rules.workloads import component_objects, left_behind
 
 _RENDERED_KINDS = frozenset({"PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
 
@@ -46,6 +47,21 @@ class Inventory:
     def _generations(self) -> dict[str, str | None]:
         dcds = {key: record.view for key, record in self.deployments.items()}
         return {key: labels_of(dcd).get(WORKER_HASH_LABEL) for key, dcd in dcds.items() if is_worker(dcd["spec"])}
+
+    def follow_unused(self, operator: Operator) -> None:
+        """The DCD controller goes on rendering the DCDs that the DGD has abandoned, or has failed to reach."""
+        for key in sorted(self.deployments.keys() - self.rendered.keys()):
+            try:
+                current = {
+                    reference_to(obj): obj for obj in component_objects(self.existing[key], operator, self.existing)
+                }
+            except ReconcileFailed:
+                continue
+            self.existing = current | {
+                name: obj
+                for name, obj in self.existing.items()
+                if name not in current and (owner_of(obj) != key or left_behind(obj, operator))
+            }
 
     def after_success(self, operator: Operator) -> tuple[list[Json], list[Json]]:
         """The objects that the operator maintains, and the orphans. What is in neither, it deletes."""

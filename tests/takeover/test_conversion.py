@@ -96,6 +96,13 @@ def test_what_only_v1beta1_can_say_comes_back(worker):
     assert up(down(dgd, "1.5-ref"), "1.5-ref")["spec"] == canonical(dgd, "1.5-ref")["spec"]
 
 
+def test_probes_with_a_named_and_a_numbered_port_stay_merged():
+    worker = service({"livenessProbe": {"httpGet": {"port": 8080}}}, livenessProbe={"httpGet": {"port": "http"}})
+    returned = down(up(alpha(worker)))["spec"]["services"]["Worker"]
+    assert returned["livenessProbe"] == {"httpGet": {"port": "http"}}
+    assert "livenessProbe" not in returned["extraPodSpec"]["mainContainer"]
+
+
 def test_an_edit_wins_over_what_was_set_aside():
     converted = copy.deepcopy(up(alpha(service({"env": [{"name": "A", "value": "old"}]}))))
     main_of(converted)["env"] = [{"name": "A", "value": "new"}]

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from dgdaudit.catalog.folders import CASES
+from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.objects import DCD_KIND, HASH_ANNOTATIONS, ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, annotations_of
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import adopt, create, take_over, update
@@ -73,6 +75,24 @@ def test_a_stale_v1_hash():
     assert stored_hashes(take_over(stale, operator("1.5.0")).dgd)["v1"] == "0badf00d"
 
 
+@pytest.mark.parametrize(
+    ("case", "before", "after"),
+    [
+        ("custom-1.5", "e2fff36a", "39ae5e0c"),
+        ("official-1.5", "90f01928", "37070ad2"),
+        ("official-1.4", "3cf136a2", "3cf136a2"),
+    ],
+)
+def test_the_published_handoff(case, before, after):
+    (manifest,) = read_inputs([CASES / "published" / f"{case}.yaml"], None).manifests
+    dgd = {
+        **manifest.body,
+        "metadata": {"name": f"adjacent-{case.replace('.', '-')}", "namespace": "operatorenv-zkk2r5v9"},
+    }
+    found = [stored_hashes(settled(dgd, *hops, provider="grove").dgd) for hops in (["1.4.0"], ["1.4.0", "1.5.0"])]
+    assert found == [{"v2": before}, {"v2": after}]
+
+
 def test_a_rolling_update_runs_to_its_end():
     before = settled(beta(component(main=NEW_RUNTIME), FRONTEND), "1.3.0", "1.4.0")
     after = take_over(before, operator("1.5.0"))
@@ -99,6 +119,15 @@ def test_without_its_annotations_the_old_generation_is_forgotten():
     before = settled(alpha(), "1.3.0")
     after = take_over(annotated(before, {V1: None, V2: None}), operator("1.4.0"))
     assert names(after.orphans) == names(before.objects) != names(after.objects)
+
+
+def test_an_abandoned_deployment_is_still_rendered():
+    before = settled(alpha(), "1.3.0")
+    after = take_over(annotated(before, {V1: None, V2: None}), operator("1.4.0"))
+    had_nats = [
+        "NATS_SERVER" in json.dumps(of_kind(objects, "Deployment")) for objects in (before.objects, after.orphans)
+    ]
+    assert had_nats == [True, False]
 
 
 def test_a_rollout_that_was_under_way_is_finished():
@@ -142,8 +171,10 @@ def test_installing_grove():
 
 
 def test_switching_grove_off():
+    early = settled(beta(), "1.2.0", provider="grove")
+    assert names(take_over(early, operator("1.2.1")).orphans, "PodCliqueSet") == ["graph"]
     before = settled(beta(), "1.4.0", provider="grove")
-    assert names(take_over(before, operator("1.4.1")).orphans, "PodCliqueSet") == ["graph"]
+    assert "minAvailable" in take_over(before, operator("1.4.1")).failed
     stuck = take_over(before, operator("1.5.0"))
     assert stuck.failed
     assert stuck.objects == before.objects

@@ -1,6 +1,6 @@
 """What a v1beta1 component cannot say of a v1alpha1 service. It rides in an annotation, and is put back on return."""
 
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.pod_template import (
@@ -157,6 +157,8 @@ def _restore_extra(service: Json, kept: Json, release: Release) -> None:
 def _restore_twins(service: Json, kept: Json, kept_main: Json, release: Release) -> None:
     now, then = main_container_of(service, release), main_container_of(kept, release)
     for field, twin in _SIMPLE_TWINS.items():
+        if field in PROBES and _mixes_ports(kept.get(field), kept_main.get(twin)):
+            continue
         if (field in kept or is_set(kept_main, twin)) and now.get(twin) == then.get(twin):
             assign(service, field, kept.get(field))
             _edit_main(service, twin, kept_main.get(twin))
@@ -169,6 +171,15 @@ def _restore_twins(service: Json, kept: Json, kept_main: Json, release: Release)
         if before == _plain_places(now, service):
             assign(service, "volumeMounts", _service_mounts(service, kept, kept_main))
             _edit_main(service, "volumeMounts", kept_main.get("volumeMounts"))
+
+
+def _mixes_ports(probe: Json | None, override: Json | None) -> bool:
+    """Go merges a named and a numbered port into a value that JSON cannot hold, so the probe always looks edited."""
+    for handler in ("httpGet", "tcpSocket"):
+        ports = dig(probe, handler, "port"), dig(override, handler, "port")
+        if all(ports) and isinstance(ports[0], str) != isinstance(ports[1], str):
+            return True
+    return False
 
 
 def _plain_places(main: Json, service: Json) -> list[mounts.Place]:

@@ -51,7 +51,7 @@ def to_alpha(obj: Json, release: Release) -> Json:
 
 
 def service_outlines(dgd: Json, release: Release) -> dict[str, Json]:
-    """By name, the labels, annotations and subComponentType that `to_alpha` would give each service, at far less cost."""
+    """By name, the labels, annotations and subComponentType that `to_alpha` would give, at far less cost."""
     saved = (carried_spec(dgd, "v1alpha1", release) or {}).get("services") or {}
     outlines = {}
     for component in dgd["spec"].get("components") or ():
