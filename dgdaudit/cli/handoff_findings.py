@@ -11,9 +11,25 @@ from dgdaudit.audit.results import ABSENT, Difference, Finding, HashCell, Verdic
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.live.capture import WORKLOAD_KINDS
 from dgdaudit.live.driver import Hop
+from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import Json, reference_to
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.hashing import NoHash, hashes_as_given, stored_hashes
+from dgdaudit.rules.rollout import is_rolling
+
+
+def doubts_about_export(manifest: Manifest, first: Snapshot) -> Iterator[Finding]:
+    """Reasons to think that the handoff did not start from what the user's cluster holds."""
+    yield from map(rules.NOT_CHECKED.finding, manifest.doubts)
+    if is_rolling(manifest.body):
+        yield rules.MID_ROLLOUT.finding()
+        return
+    given, stored = stored_hashes(manifest.body), _hashes(first)
+    if any(given[algorithm] != stored[algorithm] for algorithm in given.keys() & stored.keys()):
+        yield rules.NOT_CHECKED.finding(
+            f"The old operator replaces the exported worker hash, so {first.release} is not what its cluster runs, or "
+            "it was edited since."
+        )
 
 
 def changes_to_resource(key: str, before: Hop, after: Hop) -> Iterator[Finding]:

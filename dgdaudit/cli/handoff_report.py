@@ -8,7 +8,13 @@ from dgdaudit.audit import rules
 from dgdaudit.audit.compare import compare, denials
 from dgdaudit.audit.results import Column, Outage, Report, Result, Upgrade
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.handoff_findings import changes_to_resource, passing_changes, stored_hash_row, workloads
+from dgdaudit.cli.handoff_findings import (
+    changes_to_resource,
+    doubts_about_export,
+    passing_changes,
+    stored_hash_row,
+    workloads,
+)
 from dgdaudit.cli.handoff_plan import Plan, Run
 from dgdaudit.cli.handoff_prediction import Prediction, Predictor
 from dgdaudit.forecast.assumptions import about_inputs
@@ -17,7 +23,6 @@ from dgdaudit.live.submitting import is_exported
 from dgdaudit.manifests.reader import Inputs
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.snapshot import Snapshot
-from dgdaudit.rules.rollout import is_rolling
 
 
 @dataclass
@@ -96,8 +101,7 @@ class Evidence:
             findings += denials(old.denied.get(key, {}), new.denied.get(key, {}))
             simulated = any(operator.simulated for operator in operators[position - 1 : position + 1])
             if position == 1:
-                findings += map(rules.NOT_CHECKED.finding, manifest.doubts)
-                findings += [rules.MID_ROLLOUT.finding()] if self.plan.sides and is_rolling(manifest.body) else []
+                findings += doubts_about_export(manifest, before) if self.plan.sides else ()
             if prediction:
                 findings = prediction.enrich(position, findings, before, after, simulated)
             elif simulated:
@@ -121,6 +125,8 @@ class Evidence:
             if not all(is_exported(manifest.body) for manifest in manifests):
                 hint = "" if self.plan.before_old else " If they are older, set --origin."
                 yield f"The manifests were first applied under {self.runs[0][1][0].release}.{hint}"
+            if any(is_exported(manifest.body) and manifest.owned is None for manifest in manifests):
+                yield "Exported DGDs came without their objects, so the old operator rendered those afresh."
             yield "Empty stand-ins took the place of volume claims, device classes and pull secrets."
             yield "Neither Grove's nor LeaderWorkerSet's controller or webhook was started."
             if not self.runs[0][0].scenario:

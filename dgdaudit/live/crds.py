@@ -47,6 +47,21 @@ def install_crds(kube: Kube, crds: Iterable[Json]) -> None:
         raise ApiError(504, "Timeout", f"never served: {', '.join(sorted('/'.join(name) for name in missing))}")
 
 
+def replace_crds(kube: Kube, crds: Iterable[Json]) -> None:
+    """As `install_crds`, but returns only once changed CRDs are in force too. It leaves an empty CRD behind.
+
+    Nothing shows that the server has taken up a change. But it does so in order, so serving a later CRD proves it.
+    """
+    earlier = len(kube.metadata(CRDS))
+    install_crds(kube, crds)
+    if earlier:
+        names = {"kind": f"Barrier{earlier}", "plural": f"barrier{earlier}"}
+        versions = [{"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": ANYTHING}}]
+        spec = {"group": "dgdaudit.invalid", "scope": "Cluster", "names": names, "versions": versions}
+        identity = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+        install_crds(kube, [{**identity, "metadata": {"name": f"barrier{earlier}.dgdaudit.invalid"}, "spec": spec}])
+
+
 def _establish(kube: Kube, crd: Json) -> None:
     """Takes a CRD through its status changes while it is empty and not yet served, since each rewrites all of it."""
     spec = with_schemas(crd, lambda _: ANYTHING)["spec"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 
 from dgdaudit.live.control_plane import ControlPlane
-from dgdaudit.live.crds import install_crds
+from dgdaudit.live.crds import replace_crds
 from dgdaudit.live.local_operator import LocalOperator, checksum
 from dgdaudit.live.logs import tail
 from dgdaudit.live.processes import free_port, is_listening
@@ -58,7 +58,7 @@ class CustomOperator(LocalOperator):
         server = WebhookServer(cluster, "webhooks", NAMESPACE, cluster.webhook_port)
         server.publish(certificates)
         converted = [crd for crd in self._crds if dig(crd, "spec", "conversion", "strategy") == "Webhook"]
-        install_crds(cluster.kube, [server.converting(crd) if crd in converted else crd for crd in self._crds])
+        replace_crds(cluster.kube, [server.converting(crd) if crd in converted else crd for crd in self._crds])
         register_webhooks(cluster.kube, map(server.admitting, self._webhooks))
 
         kubeconfig = cluster.kubeconfig_for(f"system:serviceaccount:{NAMESPACE}:operator", "system:masters")

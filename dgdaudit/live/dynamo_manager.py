@@ -10,7 +10,7 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.live.chart_crds import read_crds
 from dgdaudit.live.charts import Chart
 from dgdaudit.live.control_plane import ControlPlane
-from dgdaudit.live.crds import ANYTHING, install_crds, with_schemas
+from dgdaudit.live.crds import ANYTHING, replace_crds, with_schemas
 from dgdaudit.live.dynamo_neighbours import helm_values, neighbour_crds
 from dgdaudit.live.isolation import in_namespace, why_no_manager_can_run
 from dgdaudit.live.local_operator import LocalOperator, checksum
@@ -100,7 +100,7 @@ class Manager(LocalOperator):
             {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"ca.crt": plane.authority.bundle}}
         )
         own = [server.converting(crd) if len(crd["spec"]["versions"]) > 1 else crd for crd in self._own_crds]
-        install_crds(plane.kube, [*own, *self._other_crds])
+        replace_crds(plane.kube, [*own, *self._other_crds])
         objects = self._rendering.by_subchart.get("dynamo-operator") or self._rendering.objects
         for role in (obj for obj in objects if obj["kind"] == "ClusterRole"):
             plane.kube.apply(role)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from dgdaudit import __version__
 from dgdaudit.catalog.crds import dynamo_crds
 from dgdaudit.live.control_plane import ControlPlane
-from dgdaudit.live.crds import CRDS, install_crds
+from dgdaudit.live.crds import CRDS, replace_crds
 from dgdaudit.live.dynamo_neighbours import neighbour_crds
 from dgdaudit.live.kube import ApiError, Kube, tolerating
 from dgdaudit.live.reconciles import Reconcile
@@ -42,7 +42,7 @@ class SimulatedOperator(Operator[ControlPlane]):
         kube, release = cluster.kube, self.rules.release
         register_webhooks(kube, [])
         own = [_unconverted(kube, crd) for crd in dynamo_crds(release)]
-        install_crds(kube, [*own, *neighbour_crds(release, self.rules.provider)])
+        replace_crds(kube, [*own, *neighbour_crds(release, self.rules.provider)])
         for key, found in stored.items():
             remembered = self.predecessor.results.get(key) if self.predecessor else None
             result = engine.take_over(remembered or found, self.rules)
@@ -78,7 +78,7 @@ class SimulatedOperator(Operator[ControlPlane]):
         self.results[key] = result
         wanted = sorted((*result.objects, *result.orphans), key=lambda obj: obj["kind"] != DCD_KIND)
         uids = {reference_to(obj): obj["metadata"]["uid"] for obj in (dgd, *found)}
-        written = (*last.objects, *last.orphans) if last else found
+        written = (*last.objects, *last.orphans) if last else ()
         try:
             for obj in wanted:
                 if obj not in written:

@@ -42,6 +42,8 @@ def tool(name: str, *, offline: bool = False) -> Path:
     home = cache_folder().absolute() / "tools" / f"{package}-{version}"
     if not home.is_dir():
         way_out = f"Set {variable} to a copy of your own."
+        if offline and name == "helm" and (found := shutil.which(name)):
+            return Path(found).absolute()
         if offline:
             raise ToolMissing(f"{name} is not installed, and --offline forbids downloading it. {way_out}")
         try:

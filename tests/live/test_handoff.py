@@ -11,12 +11,17 @@ from pathlib import Path
 import pytest
 
 from dgdaudit.cli.examples import read_examples
+from dgdaudit.live.control_plane import control_plane
+from dgdaudit.live.driver import hand_over
 from dgdaudit.live.isolation import why_no_manager_can_run
 from dgdaudit.live.kube import Kube
 from dgdaudit.live.processes import wait_until
-from dgdaudit.model.objects import HASH_ANNOTATIONS, ORIGIN_ANNOTATION
+from dgdaudit.live.subject_file import Side, read_subject
+from dgdaudit.model.objects import HASH_ANNOTATIONS, ORIGIN_ANNOTATION, reference_to
 from tests.chart.conftest import own_cache, registry  # noqa: F401
-from tests.chart.small_chart import crd
+from tests.chart.small_chart import DEPLOYMENT, OPERATOR, crd, small_chart
+from tests.chart.test_in_cluster import node_with_an_operator
+from tests.live.cluster import own_plane  # noqa: F401
 from tests.live.stand_ins import (
     ANYTHING,
     dgd,
@@ -164,10 +169,11 @@ def test_managers_of_unknown_versions_and_exports_that_keep_their_origin(tmp_pat
     given = [
         dgd("fresh"),
         dgd("ancient", uid="1", resourceVersion="7", annotations=stored),
+        dgd("edited", annotations={HASH_ANNOTATIONS["v2"]: "cccccccc"}),
         dgd("older", uid="2", annotations=stored | {ORIGIN_ANNOTATION: "8.0.0"}),
     ]
     ran = handoff(tmp_path, saved(tmp_path / "dgds.json", *given), *managers(tmp_path))
-    assert (ran.code, ran.verdicts) == (1, {"fresh": "rolls", "ancient": "safe", "older": "safe"})
+    assert (ran.code, ran.verdicts) == (1, {"fresh": "rolls", "ancient": "safe", "older": "safe", "edited": "unknown"})
     assert ran.results["fresh"]["hashes"] == {"9.0.0": "aaaaaaaa", "9.1.0": "bbbbbbbb"}
     assert not ran.report["simulated"]
     assert all(re.search("sha256:[0-9a-f]{64}", release["operator"]) for release in ran.report["releases"])
@@ -261,3 +267,38 @@ def test_bad_usage_is_refused_before_anything_starts(tmp_path, arguments, messag
     assert ran.code == 2
     assert message in ran.stderr
     assert "Preparing" not in ran.stderr
+
+
+@pytest.mark.live
+def test_a_context_is_upgraded_with_helm_and_must_be_kind(own_plane, tmp_path, monkeypatch):  # noqa: F811
+    placed = DEPLOYMENT + "      nodeName: node\n      terminationGracePeriodSeconds: 0\n"
+    files = {f"{OPERATOR}/templates/deployment.yaml": placed, f"{OPERATOR}/templates/webhook.yaml": ""}
+    old, new = (
+        small_chart(tmp_path / version, version, files=files, crds=[crd(ANYTHING)]) for version in ("9.0.0", "9.1.0")
+    )
+    arguments = [saved(tmp_path / "a.json", dgd("graph")), "--context=dgdaudit", "--from=9.0", "--to=9.1"]
+    arguments += ["--from-chart", old, "--to-chart", new]
+    monkeypatch.setenv("KUBECONFIG", str(own_plane.kubeconfig))
+    refused = handoff(tmp_path, *arguments)
+    assert (refused.code, "--any-cluster" in refused.stderr) == (2, True)
+    with node_with_an_operator(own_plane):
+        ran = handoff(tmp_path, *arguments)
+    assert (ran.code, ran.upgrade("graph")["provider"], ran.rules("graph")) == (0, "lws", {"harmless-change"})
+    assert ran.report["outages"][0]["during"] == "a Helm upgrade"
+
+
+@pytest.mark.live
+def test_an_export_is_put_back_with_what_it_owned(tmp_path):
+    exported = widget("forbidden", uid="theirs")
+    owner = {"apiVersion": exported["apiVersion"], "kind": "Widget", "name": "forbidden", "uid": "theirs"}
+    metadata = {"name": "legacy", "namespace": "shop", "uid": "also-theirs", "ownerReferences": [owner]}
+    service = {"apiVersion": "v1", "kind": "Service", "metadata": metadata}
+    service["spec"] = {"clusterIP": "172.20.0.9", "ports": [{"port": 80}]}
+    subject = read_subject(widget_subject(tmp_path), Side(), Side())
+    owned = {"shop/forbidden": [service]}
+    _, last = hand_over(subject, control_plane(controllers=False), [exported], owned=owned, probes=False)
+    assert list(map(reference_to, last.snapshots["shop/forbidden"].objects)) == [
+        "Deployment/forbidden",
+        "Service/legacy",
+    ]
+    assert (last.outage, last.replica_sets) == (None, {"shop/forbidden": {"Deployment/forbidden": frozenset()}})
