@@ -89,9 +89,9 @@
       affects: Multinode DGDs on LeaderWorkerSet.
     lws-legacy-worker-labels:
       pr: 9738
-      evidence: recording
+      evidence: source
       summary: The pods of a LeaderWorkerSet keep the component type `worker` for as long as their Service selects it.
-      affects: Multinode prefill and decode workers on LeaderWorkerSet that were created up to 1.1.
+      affects: Multinode prefill and decode workers on LeaderWorkerSet, created up to 1.1, that carry a type label of their own.
     snapshot-storage-annotations-reserved:
       evidence: source
       summary: The operator removes the annotations for a snapshot's storage and target containers from pods that restore none.
