@@ -148,7 +148,8 @@ def _restore_secret(service: Json, secret: str) -> None:
 
 
 def _restore_extra(service: Json, kept: Json, release: Release) -> None:
-    extra: Json = service.setdefault("extraPodSpec", kept["extraPodSpec"])
+    service.setdefault("extraPodSpec", kept["extraPodSpec"])
+    extra = service["extraPodSpec"]
     own = _own_sidecar(kept["extraPodSpec"])
     if own and not _own_sidecar(extra) and release.has("sidecar-name-clash-restored"):
         service["extraPodSpec"] = {**extra, "containers": [*extra.get("containers", ()), own]}
