@@ -23,7 +23,7 @@ bench: $(VENV)/.dev
 
 ## Rewrite the generated pages and the sample reports.
 docs: $(VENV)/.dev
-	DGDAUDIT_UPDATE_SAMPLES=1 $(BIN)/pytest -q tests/docs tests/report/test_samples.py
+	UPDATE_SAMPLES=1 $(BIN)/pytest -q tests/docs tests/report/test_samples.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

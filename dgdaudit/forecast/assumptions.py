@@ -1,7 +1,6 @@
 """What a report takes for granted, one sentence each."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from dgdaudit.forecast.scenario import Scenario, Sides
 from dgdaudit.forecast.start import is_exported
@@ -19,8 +18,8 @@ def about_inputs(manifests: Sequence[Manifest], sides: Sides) -> Iterator[str]:
         yield "Each release runs with its chart's default values. Give yours with --values."
     if sides.old.config is not None:
         yield (
-            "The new release keeps the installed settings, but for those equal to the old chart's defaults, which follow"
-            " the new chart's. If you set one of those yourself, such as global.nats.install, give it with --values."
+            "The new release keeps the installed settings, except that the old chart's defaults give way to the new"
+            " chart's. If you set such a value yourself, say global.nats.install, give it with --values."
         )
     if not sides.pull_secrets_known:
         yield "No pull secrets were given. A DGD is unknown only where one would change its verdict."
@@ -33,5 +32,4 @@ def about_scenario(manifests: Sequence[Manifest], scenario: Scenario) -> Iterato
         yield f"The manifests were first applied under {origin}.{hint}"
     yield "What the DGDs refer to exists: volume claims, device classes, topologies and the InferencePool API."
     sides = scenario.sides if scenario.sides.provider_known else scenario.sides.under(Provider.GROVE)
-    for old, new in pairwise(scenario.releases):
-        yield from (f"{sentence}." for sentence in prerequisites(old, new, sides.new))
+    yield from (f"{sentence}." for sentence in prerequisites(scenario.releases[0], scenario.releases[-1], sides.new))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from dgdaudit.forecast.start import is_exported
 from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of
-from dgdaudit.rules.admission import admit_create, admit_update
+from dgdaudit.rules.admission import check_create, check_update
 from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
@@ -15,11 +15,11 @@ _OPERATORS_NOTES = (PROVIDER_ANNOTATION, *HASH_ANNOTATIONS.values())
 
 def denied(manifest: Json, stored: Json, operator: Operator, attempts: Iterable[str] = ATTEMPTS) -> dict[str, str]:
     """Admission's message for each attempt that it refuses. Raises Unsupported."""
-    writes: dict[str, Callable[[], Json]] = {
-        "update": lambda: admit_update(stored, stored, operator),
+    writes: dict[str, Callable[[], None]] = {
+        "update": lambda: check_update(stored, stored, operator),
         # As the operator, since a component with a scaling adapter refuses everyone else under every release.
-        "scale": lambda: admit_update(stored, _scaled(stored), operator, by_operator=True),
-        "recreate": lambda: admit_create(as_authored(manifest), operator),
+        "scale": lambda: check_update(stored, _scaled(stored), operator, by_operator=True),
+        "recreate": lambda: check_create(as_authored(manifest), operator),
     }
     refusals = {}
     for attempt in attempts:

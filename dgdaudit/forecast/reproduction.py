@@ -24,8 +24,8 @@ def reproduced(dgd: Json, owned: tuple[Json, ...], operator: Operator) -> tuple[
         found = [] if restarted.failed else disagreements(real, restarted)
         message = f"The rules for {name} give the first value, and the cluster holds the second."
         findings = [_finding(message, difference) for difference in found[:_SHOWN]]
-    # Without the hashes that tell it to leave them alone, the operator writes each object afresh. That sheds the defaults
-    # of webhooks that the rules do not run, which would otherwise read as changes in any object that the upgrade touches.
+    # Without the hashes that tell it to leave them alone, the operator writes each object afresh. That sheds the
+    # defaults of webhooks that the rules do not run, which would read as changes in any object that is updated.
     rewritten = take_over(Snapshot(name, dgd, tuple(map(_unhashed, owned))), operator)
     return rewritten, tuple(findings)
 

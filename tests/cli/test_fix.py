@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 import yaml
@@ -51,7 +50,7 @@ def test_write_only_inserts_makes_it_safe_and_is_idempotent(tmp_path, form):
     assert dgdaudit("matrix", path, *UPGRADE, "--fail-on", "warns").code == 0
     assert is_subsequence(FORMS[form], fixed)
     assert fixed.count(b"\n") - fixed.count(b"\r\n") == 0 or b"\r\n" not in FORMS[form]
-    assert (link.is_symlink(), path.stat().st_mode & 0o777, len(os.listdir(tmp_path))) == (True, 0o640, 2)
+    assert (link.is_symlink(), path.stat().st_mode & 0o777, len(list(tmp_path.iterdir()))) == (True, 0o640, 2)
     assert "nothing to edit" in dgdaudit("fix", path, *FIX, "--write").out
     assert path.read_bytes() == fixed
 

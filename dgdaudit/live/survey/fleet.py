@@ -128,8 +128,8 @@ class _Installations:
         else:
             self.main = Manager(_newest_origin(dgds), Installation(provider_of(reader, None)))
             self.assumptions = (
-                "No operator Deployment was found. Unless --from says otherwise, the release is the newest that admitted"
-                " one of the DGDs.",
+                "No operator Deployment was found. Unless --from says otherwise, the release is the newest that"
+                " admitted one of the DGDs.",
             )
 
     def _serving(self, dgd: Json) -> list[Manager]:
