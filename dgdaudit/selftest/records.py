@@ -1,0 +1,55 @@
+"""A disagreement on disk: the manifest, and beside it the real operators' answer, to which a test can hold the rules."""
+
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import orjson
+
+from dgdaudit.catalog.releases import catalog
+from dgdaudit.model.inputs import Installation, Provider, PullSecret
+from dgdaudit.model.objects import Json
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.selftest.conditions import Case
+from dgdaudit.selftest.trial import Setup, Trial
+
+_ANSWER_SUFFIX = ".answer.json"
+
+
+def write_record(folder: Path, trial: Trial) -> Path:
+    """Returns the manifest's path. The name comes from the kind, so a run replaces an earlier record of that kind."""
+    name = re.sub(r"[^A-Za-z0-9.]+", "-", trial.kind or "agreement").strip("-")[:200]
+    installation = trial.setup.installation
+    answer = {
+        "provider": installation.provider,
+        "values": installation.values,
+        "pullSecrets": [asdict(secret) for secret in trial.case.pull_secrets],
+        "snapshots": [{key: value for key, value in asdict(_bare(real)).items() if value} for real in trial.real],
+    }
+    manifest = folder / f"{name}.json"
+    manifest.write_bytes(_text(trial.case.dgd))
+    (folder / f"{name}{_ANSWER_SUFFIX}").write_bytes(_text(answer))
+    return manifest
+
+
+def read_record(manifest: Path) -> Trial:
+    answer = orjson.loads(manifest.with_suffix(_ANSWER_SUFFIX).read_bytes())
+    real = [Snapshot(**snapshot) for snapshot in answer["snapshots"]]
+    releases = tuple(catalog().release(snapshot.release) for snapshot in real)
+    secrets = tuple(PullSecret(secret["name"], tuple(secret["registries"])) for secret in answer["pullSecrets"])
+    installation = Installation(Provider(answer["provider"]), answer["values"])
+    return Trial(Setup(releases, installation), Case(orjson.loads(manifest.read_bytes()), secrets), real)
+
+
+def _bare(snapshot: Snapshot) -> Snapshot:
+    """Without what differs from run to run."""
+
+    def bare(obj: Json) -> Json:
+        metadata = {key: part for key, part in obj["metadata"].items() if key in ("name", "labels", "annotations")}
+        return {key: part for key, part in obj.items() if key != "status"} | {"metadata": metadata}
+
+    return replace(snapshot, dgd=snapshot.dgd and bare(snapshot.dgd), objects=tuple(map(bare, snapshot.objects)))
+
+
+def _text(value: Json) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
