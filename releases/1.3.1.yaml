@@ -1,3 +1,8 @@
 follows: "1.3.0"
 date: "2026-08-05"
 evidence: close
+unconfirmed:
+  - one-volume-for-repeated-mounts
+  - topology-pack-required
+  - lws-gpu-limit-optional
+  - grove-update-strategy

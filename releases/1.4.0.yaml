@@ -2,3 +2,19 @@ follows: "1.4-ref"
 date: "2026-08-14"
 commit: "03014943323e78feb5bd672ef08b72caea0918ac"
 evidence: close
+unconfirmed:
+  - topology-may-cover-some-components
+changes:
+  gms-clients-must-exist:
+    pr: 12580
+    evidence: source
+    summary: Each of gpuMemoryService.extraClientContainers must name a container of the pod.
+    affects: DGDs that name another. Every update is refused until it is corrected.
+
+  gms-clients-checked-on-reconcile:
+    pr: 12580
+    evidence: source
+    summary: A DGD is no longer reconciled if a GPU memory service client is named twice or is no container
+      of the pod.
+    affects: Components with `gpuMemoryService.extraClientContainers`.
+    remedy: List each client once, by the name of one of the pod's containers.

@@ -46,12 +46,6 @@ class Catalog:
 
 def load_catalog(folder: Path) -> Catalog:
     files = {path.stem: yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in folder.glob("*.yaml")}
-    for draft in sorted(folder.glob("drafts/*.yaml")):
-        for name, additions in (yaml.load(draft.read_bytes(), yaml.CSafeLoader) or {}).items():
-            for key, value in additions.items():
-                files[name][key] = (
-                    {**files[name].get(key, {}), **value} if key == "changes" else [*files[name].get(key, []), *value]
-                )  # noqa: E501
     order = _in_order(files)
     changes = {
         change: Change(change, since=name, **facts)

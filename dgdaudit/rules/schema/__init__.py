@@ -81,7 +81,7 @@ def validate(release: Release, obj: Json, old: Json | None = None) -> None:
         raise Refused(f"{invalid}: {_listed([*errors, *map(str, found)])}")
     if doubts:
         cause = f"either a typo, or a value of {release.name} that the rules do not model"
-        raise Unsupported(f"{_listed(doubts)}: {cause}. {_SETTLE}")
+        raise Unsupported(f"{obj['kind']} {name}: {_listed(doubts)}: {cause}. {_SETTLE}")
 
 
 def cel_rules(release: Release, type_name: str) -> list[CelRule]:
