@@ -64,8 +64,8 @@ class Selftest:
         return 1 if tally.kinds else 3 if tally.uncompared else 0
 
     def _operators(self, setup: Setup) -> list[Operator[ControlPlane]]:
-        way = self._way[: len(setup.releases)]
-        return EmbeddedOperators(OperatorChoice.IMAGE, self._offline).along(way, [setup.installation] * len(way))
+        way, installations = self._way[: len(setup.releases)], list(map(setup.installation_of, setup.releases))
+        return EmbeddedOperators(OperatorChoice.IMAGE, self._offline).along(way, installations)
 
     def _progress(self, stage: str, done: int, total: int) -> None:
         self._stages(f"{self._activity}: {stage}", done, total)

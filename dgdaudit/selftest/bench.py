@@ -9,7 +9,14 @@ from dgdaudit.live.dynamo import dynamo_subject
 from dgdaudit.live.subject import Operator
 from dgdaudit.model.objects import key_of
 from dgdaudit.selftest.conditions import Case
+from dgdaudit.selftest.generate_features import DOMAINS, TOPOLOGY
 from dgdaudit.selftest.trial import Setup, Trial
+
+_LEVELS = {"levels": [{"domain": domain, "key": f"topology.example.com/{domain}"} for domain in DOMAINS]}
+_TOPOLOGIES = [
+    {"apiVersion": "grove.io/v1alpha1", "kind": kind, "metadata": {"name": TOPOLOGY}, "spec": _LEVELS}
+    for kind in ("ClusterTopology", "ClusterTopologyBinding")
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +32,9 @@ class RealBench:
             for case in cases
             for secret in case.pull_secrets
         ]
+        subject = dynamo_subject(self.operators(setup), secrets)
         hops = hand_over(
-            dynamo_subject(self.operators(setup), secrets),
+            replace(subject, surroundings=lambda dgd: (*subject.surroundings(dgd), *_TOPOLOGIES)),
             # Only what the operator writes is compared, so ReplicaSets and Pods would be wasted work.
             control_plane(offline=self.offline, controllers=False),
             [case.dgd for case in cases],

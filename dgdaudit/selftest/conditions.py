@@ -6,13 +6,13 @@ from itertools import count
 from random import Random
 
 from dgdaudit.model.inputs import PullSecret
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.release import Release
 
 _NATS: tuple[tuple[Json, Json], ...] = (
     ({}, {}),
-    # The switch moved in the chart, so each is given under both of its names.
-    ({"nats": {"install": True}}, {"nats": {"enabled": True}}),
-    ({"nats": {"install": False}}, {"nats": {"enabled": False}}),
+    ({"nats": {"install": True}}, {}),
+    ({"nats": {"install": False}}, {}),
     ({}, {"natsAddr": "nats://nats.messaging:4222"}),
 )
 _DISCOVERY: tuple[Json, ...] = ({}, {"discoveryBackend": "etcd", "etcdAddr": "etcd.storage:2379"})
@@ -45,3 +45,10 @@ def helm_values(first: int) -> Iterator[Json]:
         shared, own = _NATS[turn % 4]
         discovery, kai = _DISCOVERY[(turn + turn // 4) % 2], _KAI[(turn + turn // 2 + turn // 8) % 2]
         yield {"global": shared | kai, "dynamo-operator": own | discovery}
+
+
+def spelled_for(release: Release, values: Json) -> Json:
+    """The NATS switch moved, and a chart that has the new one refuses the old."""
+    if (installed := dig(values, "global", "nats", "install")) is None or release.has("nats-switch-is-global"):
+        return values
+    return {**values, "dynamo-operator": {**values["dynamo-operator"], "nats": {"enabled": installed}}}

@@ -4,9 +4,10 @@ import orjson
 
 from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.model.errors import UserError
-from dgdaudit.model.objects import DGD_KIND, Json
+from dgdaudit.model.objects import DGD_KIND, ORIGIN_ANNOTATION, Json
 from dgdaudit.model.release import Release
 from dgdaudit.selftest.generate_components import Graph, component
+from dgdaudit.selftest.generate_features import add_topology, restart
 from dgdaudit.selftest.generate_samples import GRAPH_ANNOTATIONS, WORDS
 from dgdaudit.selftest.generate_values import Dice
 
@@ -21,6 +22,8 @@ _SHAPES = (
     ("epp", "worker"),
     ("frontend", "worker", ""),
 )
+_NAMES = (*("llm", "qwen-agg", "g1", "a-rather-long-graph") * 8, "llama-3.1", "deepseek-r1-disagg-wide-ep-gb200")
+_ORIGINS = ("0.9.0", "1.0.0", "1.0.2", "1.1.1", "1.2.0", "1.3.0", "1.4.0", "1.5.0-rc.1", "1.5.0")
 _DEPLOYMENT_CONFIG = (
     '{"Frontend": {"port": 9000}, "worker": {"ServiceArgs": {"workers": 2, "resources": {"cpu": "2"}}}}'
 )
@@ -52,7 +55,7 @@ def _dgd(dice: Dice, versions: list[str], namespace: str, grove: bool) -> Json:
         on_grove=grove and "nvidia.com/enable-grove" not in annotations and dice.chance(0.4),
     )
     kinds = dice.pick(_SHAPES)
-    spell = dice.pick((str.lower, str.lower, str.title))
+    spell = dice.pick((str.lower, str.lower, str.title, str.title, lambda kind: f"Vllm{kind.title()}Worker"))
     names = [spell(kind or "tool") + "2" * (kind in kinds[:index]) for index, kind in enumerate(kinds)]
     components = dice.shuffled([(name, component(graph, name, kind)) for name, kind in zip(names, kinds, strict=True)])
 
@@ -69,13 +72,21 @@ def _dgd(dice: Dice, versions: list[str], namespace: str, grove: bool) -> Json:
         policy = {"labelKey": "topology.kubernetes.io/zone", "domain": "zone"} | dice.pick(({}, preferred))
         spec["experimental"] = {"kvTransferPolicy": policy}
 
+    if graph.has("topologyConstraint") and dice.chance(0.25 if graph.on_grove else 0.02):
+        add_topology(dice, spec, [body for _, body in components], graph.alpha)
+    if dice.chance(0.04):
+        spec["restart"] = restart(dice, names, grove)
     if dice.chance(0.05):
         config = {"name": "DYN_DEPLOYMENT_CONFIG", "value": _DEPLOYMENT_CONFIG}
         spec["envs" if graph.alpha else "env"] = [config]
     if any("failover" in body.get("experimental", body) for _, body in components):
         annotations["nvidia.com/dynamo-kube-discovery-mode"] = "container"
 
-    metadata: Json = {"name": dice.pick(("llm", "qwen-agg", "g1", "a-rather-long-graph")), "namespace": namespace}
+    if dice.chance(0.2):
+        # Admission keeps an origin that is given, so this stands for a DGD with a longer history.
+        annotations[ORIGIN_ANNOTATION] = dice.pick(_ORIGINS)
+
+    metadata: Json = {"name": dice.pick(_NAMES), "namespace": namespace}
     if annotations:
         metadata["annotations"] = annotations
     if dice.chance(0.15):

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from dgdaudit.model.objects import Json
 from dgdaudit.selftest.generate_commands import command_line, image
+from dgdaudit.selftest.generate_features import TOPOLOGY, add_claim, checkpoint
 from dgdaudit.selftest.generate_values import Dice
 
 WORKERS = ("worker", "prefill", "decode")
 _OVERRIDE = {
     "apiVersion": "grove.io/v1alpha1",
-    "value": {"topologyConstraint": {"topologyName": "racks", "pack": {"required": "rack"}}},
+    "value": {"topologyConstraint": {"topologyName": TOPOLOGY, "pack": {"required": "rack"}}},
 }
 _PICKER = {
     "plugins": [{"type": "single-profile-handler", "name": "one", "parameters": {"z": 1.5, "a": ["<b>", {"k": 2}]}}],
@@ -54,8 +55,12 @@ def component(graph: Graph, name: str, kind: str) -> Json:
         spec["eppConfig"] = dice.pick(_PICKER_CONFIGS)
     sidecar = kind in WORKERS and graph.has("frontendSidecar") and dice.chance(0.12)
     previews = _shared_gpu(graph) if gpus and dice.chance(0.1) else {}
-    if dice.chance(0.03) and (graph.alpha or graph.has("enabled", "ComponentCheckpointConfig")):
-        previews["checkpoint"] = {"enabled": False}
+    if dice.chance(0.05 if kind in WORKERS else 0.005):
+        config = "ServiceCheckpointConfig" if graph.alpha else "ComponentCheckpointConfig"
+        previews["checkpoint"] = checkpoint(dice, f"{graph.version}.{config}")
+    if kind in WORKERS and dice.chance(0.06):
+        holder = spec if graph.alpha else main
+        holder["resources"] = add_claim(dice, pod, holder.get("resources", {}))
     if graph.on_grove and graph.has("providerOverride") and dice.chance(0.08):
         spec["providerOverride"] = _OVERRIDE
     if graph.alpha:

@@ -1,4 +1,4 @@
-"""A disagreement on disk: the manifest, and beside it the real operators' answer, to which a test can hold the rules."""
+"""A disagreement on disk: the manifest, and the real operators' answer, to which a test can hold the rules."""
 
 import re
 from dataclasses import asdict, replace

@@ -13,7 +13,7 @@ from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.settings import operator_for
-from dgdaudit.selftest.conditions import Case
+from dgdaudit.selftest.conditions import Case, spelled_for
 
 
 class Outcome(StrEnum):
@@ -34,9 +34,14 @@ class Setup:
     """The first creates the DGDs, and each of the others takes them over."""
     installation: Installation
 
+    def installation_of(self, release: Release) -> Installation:
+        return replace(self.installation, values=spelled_for(release, self.installation.values))
+
     def predict(self, case: Case) -> list[Snapshot]:
-        installation = replace(self.installation, pull_secrets=case.pull_secrets)
-        first, *later = (operator_for(release, installation) for release in self.releases)
+        first, *later = (
+            operator_for(release, replace(self.installation_of(release), pull_secrets=case.pull_secrets))
+            for release in self.releases
+        )
         snapshots = [create(case.dgd, first)]
         for operator in later:
             snapshots.append(take_over(snapshots[-1], operator))

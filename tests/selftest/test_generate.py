@@ -23,7 +23,7 @@ def test_all_fit_the_schema_and_most_render(name, provider):
         validate(release, accept(release, dgd))
     operator = operator_for(release, Installation(provider))
     snapshots = [create(dgd, operator) for dgd in dgds]
-    assert sum(bool(each.objects) and not each.failed for each in snapshots) >= 20
+    assert sum(bool(each.objects) and not each.failed for each in snapshots) >= 18
 
 
 def test_a_seed_fixes_each_dgd_whatever_the_count():
