@@ -51,6 +51,8 @@ class Output:
 
     def emit(self, report: Report) -> NoReturn:
         """Takes a `finished` report."""
+        for _, path in self.files:
+            refuse_to_overwrite(path, report)
         shown = report if self.show_values else mask(report)
         failing = self.gate.failing
         print_text(render(shown, self.printed, replace(terminal_options(sys.stdout), failing=failing)))
@@ -63,6 +65,12 @@ class Output:
         for error in shown.unreadable:
             print(f"dgdaudit: {error}", file=sys.stderr)
         raise typer.Exit(self.gate.exit_code(report))
+
+
+def refuse_to_overwrite(path: Path, report: Report) -> None:
+    given = {*(result.manifest.file for result in report.results), *(error.file for error in report.unreadable)}
+    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in given):
+        raise FileError(str(path), None, "is one of the files audited, and the report would overwrite it")
 
 
 def print_text(text: str) -> None:

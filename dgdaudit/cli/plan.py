@@ -12,7 +12,7 @@ from dgdaudit.audit.gate import ExitCode
 from dgdaudit.audit.results import Result
 from dgdaudit.audit.runbook import Preparation, Runbook
 from dgdaudit.cli import options
-from dgdaudit.cli.output import Output, print_text, write_file
+from dgdaudit.cli.output import Output, print_text, refuse_to_overwrite, write_file
 from dgdaudit.cli.plan_stages import Planner
 from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.forecast.forecaster import Forecaster
@@ -81,6 +81,7 @@ def plan(
         tuple(stages),
     )
     if file:
+        refuse_to_overwrite(file, report)
         write_file(file, render_runbook(runbook))
     else:
         print_text(render_runbook(runbook))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from dgdaudit.forecast.scenario import Scenario, Sides
-from dgdaudit.forecast.start import is_exported
 from dgdaudit.model.inputs import Manifest, Provider
+from dgdaudit.model.objects import is_exported
 from dgdaudit.rules.policy import prerequisites
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from dgdaudit.forecast.start import is_exported
-from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of
+from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of, is_exported
 from dgdaudit.rules.admission import check_create, check_update
 from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.operator import Operator

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from dgdaudit.audit import rules
 from dgdaudit.audit.compare import compare
-from dgdaudit.audit.results import Finding, Result, Upgrade, Verdict, worst
+from dgdaudit.audit.results import Finding, HashCell, Result, Upgrade, Verdict, worst
 from dgdaudit.forecast.doubts import with_unconfirmed_changes, with_unknown_pull_secrets
 from dgdaudit.forecast.hashes import hash_row
 from dgdaudit.forecast.hop import Hop, travel
@@ -27,6 +28,16 @@ class Forecaster:
         self._itineraries: dict[Provider | None, _Itinerary] = {}
 
     def result(self, manifest: Manifest) -> Result:
+        try:
+            return self._result(manifest)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # One DGD that no API server would store, or one bug, must not cost a fleet its report.
+            first, last = self.scenario.releases[0].name, self.scenario.releases[-1].name
+            upgrade = Upgrade(first, last, self.scenario.sides.old.provider.value, (_crash(error),))
+            missing = HashCell(None, missing="dgdaudit failed on it")
+            return Result(manifest, {release.name: missing for release in self.scenario.releases}, (upgrade,))
+
+    def _result(self, manifest: Manifest) -> Result:
         hashes, notes = hash_row(manifest.body, self.scenario.releases, self.scenario.show_input)
         upgrades: list[Upgrade] = []
         for itinerary in self._itineraries_of(manifest):
@@ -84,6 +95,17 @@ class _Leg:
             findings = (*steps, *(() if position else _standing_doubts(manifest, start)), *_settleable(hop, old, new))
             upgrades.append(Upgrade(old.name, new.name, route.sides.old.provider.value, findings, hop.cost))
         return upgrades, hops[-1].after
+
+
+def _crash(error: Exception) -> Finding:
+    """Without the error's text, which may quote the DGD."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return rules.NOT_CHECKED.finding(
+        f"dgdaudit failed on it: {type(error).__name__} in {Path(frame.filename).name}:{frame.lineno}.",
+        remedy="If `kubectl apply --dry-run=server` accepts this DGD, please report it as a bug in dgdaudit.",
+    )
 
 
 def _standing_doubts(manifest: Manifest, start: Start) -> Iterator[Finding]:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from dgdaudit.audit import rules
 from dgdaudit.audit.compare import compare, denials
 from dgdaudit.audit.results import Cost, Difference, Finding
+from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attempts import denied
 from dgdaudit.forecast.attribution import attributed, blamed, suspects
 from dgdaudit.forecast.scenario import Route
 from dgdaudit.model.objects import Json, reference_to
-from dgdaudit.model.release import Release
+from dgdaudit.model.release import Change, Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.component_deployments import components_of
 from dgdaudit.rules.engine import create, take_over
+from dgdaudit.rules.gaps import unmodelled
 from dgdaudit.rules.immutable import frozen_fields
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Unsupported
@@ -85,7 +87,13 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
         refusals = attributed(
             refusals, changes, lambda it: _refusals(manifest, *stored, old, route.toggled(position, it))
         )
-    return Hop(before, after, (*findings, *refusals, *unsupported_runtimes(after.dgd, new.release)), comparison.cost)
+    gaps = (_gap(catalog().changes[change]) for change in unmodelled(before, old, new))
+    runtimes = unsupported_runtimes(after.dgd, new.release)
+    return Hop(before, after, (*findings, *gaps, *refusals, *runtimes), comparison.cost)
+
+
+def _gap(change: Change) -> Finding:
+    return blamed(rules.UNMODELLED_CHANGE.finding(), change)
 
 
 def _refusals(manifest: Json, before: Json, after: Json, old: Operator, new: Operator) -> list[Finding]:

@@ -8,7 +8,7 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.reproduction import reproduced
 from dgdaudit.forecast.scenario import Route, minor_of, stops
 from dgdaudit.model.inputs import Manifest
-from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of
+from dgdaudit.model.objects import Json, is_exported
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import adopt, create, take_over
@@ -19,10 +19,6 @@ class Start(NamedTuple):
     snapshot: Snapshot
     notes: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
-
-
-def is_exported(dgd: Json) -> bool:
-    return "uid" in dgd["metadata"] or any(key in annotations_of(dgd) for key in HASH_ANNOTATIONS.values())
 
 
 def start_of(manifest: Manifest, route: Route) -> Start:

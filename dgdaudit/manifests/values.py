@@ -52,19 +52,25 @@ def _parse(text: str) -> Iterator[tuple[Key, Any]]:
         match = _ASSIGNMENT.match(text, position)
         if not match:
             raise UserError(
-                f"--set {text!r}: expected KEY=VALUE at {text[position:]!r}. "
+                f"{_named(text)}: expected KEY=VALUE at character {position + 1}. "
                 "Commas separate assignments; write a comma inside a value as \\,"
             )
         key: Key = [
             _unescaped(step["name"]) if step["name"] else int(step["index"]) for step in _STEP.finditer(match["key"])
         ]
         if len(key) > MAX_DEPTH + 1 or any(isinstance(step, int) and step > MAX_INDEX for step in key):
-            raise UserError(f"--set {text!r}: Helm allows {MAX_DEPTH} levels of nesting and indexes up to {MAX_INDEX}")
+            raise UserError(f"{_named(text)}: Helm allows {MAX_DEPTH} levels of nesting and indexes up to {MAX_INDEX}")
         if match["items"] is None:
             yield key, _typed(match["scalar"])
         else:
             yield key, [_typed(item) for item in _ITEM.findall(match["items"] + ",")]
         position = match.end()
+
+
+def _named(assignments: str) -> str:
+    """Without the values, which may be credentials."""
+    key, equals, _ = assignments.partition("=")
+    return f"--set {key!r}" if equals else "--set"
 
 
 def _unescaped(text: str) -> str:
@@ -84,7 +90,7 @@ def _assigned(parent: Any, key: Key, value: Any, text: str) -> Any:
         return value
     step, *rest = key
     if parent is not None and not isinstance(parent, list if isinstance(step, int) else dict):
-        raise UserError(f"--set {text!r}: cannot set {step!r} inside {parent!r}, which an earlier value put there")
+        raise UserError(f"{_named(text)}: cannot set {step!r} inside what an earlier value put there")
     if isinstance(step, str):
         parent = parent or {}
         return {**parent, step: _assigned(parent.get(step), rest, value, text)}

@@ -31,6 +31,11 @@ def labels_of(obj: Json) -> dict[str, str]:
     return obj["metadata"].get("labels") or {}
 
 
+def is_exported(obj: Json) -> bool:
+    """Whether an API server has stored it before."""
+    return "uid" in obj["metadata"] or any(key in annotations_of(obj) for key in HASH_ANNOTATIONS.values())
+
+
 def key_of(obj: Json) -> str:
     return f"{obj['metadata']['namespace']}/{obj['metadata']['name']}"
 

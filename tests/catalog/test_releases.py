@@ -24,7 +24,7 @@ def test_an_unknown_release_lists_the_published_ones():
 
 def test_every_change_is_asked_for_by_some_rule_and_the_reverse():
     assert [name for name in catalog().changes if f'"{name}"' not in SOURCE] == []
-    assert set(re.findall(r'\.has\("([^"]+)"\)', SOURCE)) - catalog().changes.keys() == set()
+    assert set(re.findall(r'release\.has\("([^"]+)"\)', SOURCE)) - catalog().changes.keys() == set()
 
 
 def test_no_change_is_declared_twice():

@@ -118,6 +118,26 @@ def test_several_outputs_from_one_run(tmp_path):
     assert matrix(PRIVATE, "1.4.0", "1.5.0", "-o", "dgd.yaml").code == 2
 
 
+def test_a_report_never_overwrites_its_input(tmp_path):
+    (path := tmp_path / "d.json").write_text(text := json.dumps(graph()))
+    assert (dgdaudit("matrix", ".", *UPGRADE, "-o", path).code, path.read_text()) == (2, text)
+
+
+@pytest.mark.parametrize("value", ["dynamo-operator.natsAddr={hunter2,b}", "a=hunter2,b", "a=hunter2,a.b=c", "hunter2"])
+def test_errors_do_not_repeat_helm_values(value):
+    run = matrix(graph(), "1.4.0", "1.5.0", "--set", value)
+    assert (run.code, "hunter2" in run.err) == (2, False)
+
+
+def test_a_dgd_that_the_rules_fail_on_is_unknown_and_spares_the_others(monkeypatch):
+    from dgdaudit.forecast import forecaster
+
+    start_of = forecaster.start_of
+    monkeypatch.setattr(forecaster, "start_of", lambda it, route: {"prod/llama": start_of}[it.key](it, route))
+    run = matrix([graph(), graph(name="odd")], "1.4.0", "1.5.0", "--provider", "grove")
+    assert (run.code, run.verdicts, "KeyError in" in run.out) == (3, ["safe", "unknown"], True)
+
+
 def test_github_writes_the_job_summary(tmp_path, monkeypatch):
     (summary := tmp_path / "summary").write_text("earlier\n")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(summary))

@@ -57,7 +57,7 @@ def flattened(tree: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _as_written(key: str, value: Any) -> Any:
     """The chart quotes everything but its switches."""
     if isinstance(value, dict | list):
-        raise UserError(f"Helm values: the value for the operator's {key} must be a single value, not {value!r}")
+        raise UserError(f"Helm values: the value for the operator's {key} must be a single value")
     if callable(value):
         return value
     if key.endswith(".enabled"):
@@ -67,10 +67,9 @@ def _as_written(key: str, value: Any) -> Any:
 
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:
     if settings[_BACKEND] not in ("kubernetes", "etcd"):
-        raise UserError(f"{SUBCHART}.discoveryBackend must be kubernetes or etcd, not {settings[_BACKEND]!r}")
+        raise UserError(f"{SUBCHART}.discoveryBackend must be kubernetes or etcd")
     try:
         delay = canonical_duration(str(settings[_DELAY]))
     except ValueError:
-        message = f"{SUBCHART}.dynamo.groveTerminationDelay must be a duration such as 4h, not {settings[_DELAY]!r}"
-        raise UserError(message) from None
+        raise UserError(f"{SUBCHART}.dynamo.groveTerminationDelay must be a duration such as 4h") from None
     return settings | {_DELAY: canonical_duration(_MANAGER_DEFAULTS[_DELAY]) if delay == "0s" else delay}
