@@ -32,8 +32,10 @@ class Prediction:
 
     def __init__(self, predictor: Predictor, manifest: Manifest) -> None:
         self._route = predictor.route
-        start, from_earlier_release = start_of(manifest, self._route)
-        self._refused = bool(start.refused or from_earlier_release)
+        beginning = start_of(manifest, self._route)
+        start = beginning.snapshot
+        # A note says that it had to be created under another release.
+        self._refused = bool(start.refused or beginning.notes)
         self._snapshots = [start, *(hop.after for hop in travel(manifest.body, start, self._route, explain=False))]
         self._upgrades = [upgrade for upgrade in predictor.forecaster.result(manifest).upgrades if not upgrade.direct]
 

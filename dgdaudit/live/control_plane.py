@@ -21,7 +21,7 @@ from dgdaudit.model.errors import UserError
 
 START_SECONDS = 120
 # The servers live for seconds and hold little, so memory is traded for less garbage collection.
-GO_TUNING = {"GOGC": "800", "GOMEMLIMIT": "3GiB"}
+GO_TUNING = {"GOGC": "500", "GOMEMLIMIT": "3GiB"}
 _AUDIT_POLICY = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [{"level": "Metadata"}]}
 
 

@@ -28,7 +28,10 @@ def install_crds(kube: Kube, crds: Iterable[Json]) -> None:
             _establish(kube, crd)
         elif dig(installed[metadata["name"]], "annotations", _DIGEST) == metadata["annotations"][_DIGEST]:
             return
-        kube.update(f"{CRDS}/{metadata['name']}", lambda stored: {**crd, "metadata": stored["metadata"] | metadata})
+        # Without field ownership to track, the server takes a large schema much sooner.
+        untracked = {**metadata, "managedFields": [{}]}
+        path = f"{CRDS}/{metadata['name']}"
+        kube.update(path, lambda stored: {**crd, "metadata": stored["metadata"] | untracked}, fieldValidation="Ignore")
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(install, wanted))

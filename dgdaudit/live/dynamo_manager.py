@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -100,11 +101,13 @@ class Manager(LocalOperator):
             {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"ca.crt": plane.authority.bundle}}
         )
         own = [server.converting(crd) if len(crd["spec"]["versions"]) > 1 else crd for crd in self._own_crds]
-        replace_crds(plane.kube, [*own, *self._other_crds])
         objects = self._rendering.by_subchart.get("dynamo-operator") or self._rendering.objects
-        for role in (obj for obj in objects if obj["kind"] == "ClusterRole"):
-            plane.kube.apply(role)
-        register_webhooks(plane.kube, [server.admitting(obj) for obj in objects if obj["kind"] in WEBHOOK_KINDS])
+        with ThreadPoolExecutor(1) as pool:
+            installing = pool.submit(replace_crds, plane.kube, [*own, *self._other_crds])
+            for role in (obj for obj in objects if obj["kind"] == "ClusterRole"):
+                plane.kube.apply(role)
+            register_webhooks(plane.kube, [server.admitting(obj) for obj in objects if obj["kind"] in WEBHOOK_KINDS])
+            installing.result()
 
 
 def _fitted(crd: Json) -> Json:

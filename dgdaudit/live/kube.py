@@ -43,7 +43,7 @@ class ApiError(UserError):
     @property
     def is_refusal(self) -> bool:
         """The server judged the request itself, so that sending it again would not help."""
-        return self.status in (400, 403, 413, 422)
+        return self.status in (400, 403, 413, 422) or '" denied the request' in str(self)
 
 
 @dataclass(frozen=True, slots=True)

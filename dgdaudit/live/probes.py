@@ -38,7 +38,7 @@ def measuring_outage(kube: Kube, resource: Json) -> Iterator[Refusals]:
                     path, {"metadata": {"annotations": {"dgdaudit/probe": "dry-run"}}}, dryRun="All", timeout="2s"
                 )
             except ApiError as error:
-                failure = error if error.status >= 500 or error.status in (0, 429) else None
+                failure = None if error.is_refusal or error.status in (404, 409) else error
             else:
                 failure = None
             if failure:
@@ -71,12 +71,19 @@ def denials(kube: Kube, manifest: Json, stored: Json, scaled: Callable[[Json], J
     if scaled:
         attempts["scale"] = lambda: kube.update(path, scaled, dryRun="All")
     attempts["recreate"] = lambda: kube.create(manifest, dryRun="All")
-    denied = {}
-    for name, attempt in attempts.items():
-        try:
-            attempt()
-        except ApiError as error:
-            # The name is found to be taken only once admission has passed.
-            if error.status != 409:
-                denied[name] = str(error)
-    return denied
+    return {name: denial for name, attempt in attempts.items() if (denial := _denial(attempt))}
+
+
+def _denial(attempt: Callable[[], Json], retries: int = 2) -> str | None:
+    """A write that gets no verdict, as when a webhook times out, is an error and not a denial."""
+    try:
+        attempt()
+    except ApiError as error:
+        if error.is_refusal or error.status == 404:
+            return str(error)
+        if error.status == 409:  # The name is found to be taken only once admission has passed.
+            return None
+        if not retries:
+            raise
+        return _denial(attempt, retries - 1)
+    return None
