@@ -5,6 +5,8 @@ date: "2026-07-03"
 commit: "c914348c76400a04b4ef9e8a1273f15dfb1833cd"
 evidence: exact
 layout: "1.3-ref"
+restores:
+  - gms-server-without-startup-probe
 changes:
   admission-checks-v1beta1:
     pr: 10934
@@ -88,19 +90,6 @@ changes:
       dropped.
     affects: Components that set nvidia.com/topology-label-key or nvidia.com/topology-cluster-topology-name
       themselves.
-
-  epp-deployment-without-istio-sidecar:
-    pr: 9935
-    evidence: source
-    summary: The endpoint picker's pods are annotated so that Istio injects no sidecar.
-    affects: DGDs with an EPP component, without Grove.
-    remedy: Set sidecar.istio.io/inject in the EPP's pod annotations beforehand, at a time that suits you.
-
-  gms-claim-names-normalized:
-    pr: 9829
-    evidence: source
-    summary: The GPU claims of an inter-pod GPU memory service are named in lower case.
-    affects: Grove DGDs with an inter-pod GPU memory service on a component whose name has capitals or dots.
 
   annotations-reach-grove-services:
     pr: 10814

@@ -41,3 +41,10 @@ changes:
     affects: v1alpha1 services with both `volumeMounts` and `extraPodSpec.mainContainer.volumeMounts`, or several
       caches.
     remedy: Declare all of a service's mounts in one of the two places.
+
+  # Backported as 11348.
+  chart-offers-volcano-scheduler:
+    pr: 8225
+    evidence: source
+    summary: The chart reads global.volcano-scheduler.enabled, and refuses it together with KAI.
+    affects: Grove DGDs of installations that set it.

@@ -18,12 +18,6 @@ changes:
         nats:
           install: true
 
-  chart-offers-volcano-scheduler:
-    pr: 8225
-    evidence: source
-    summary: The chart reads global.volcano-scheduler.enabled, and refuses it together with KAI.
-    affects: Grove DGDs of installations that set it.
-
   chart-isolates-restricted-operators:
     pr: 11597
     evidence: source

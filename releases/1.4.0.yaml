@@ -18,3 +18,9 @@ changes:
       of the pod.
     affects: Components with `gpuMemoryService.extraClientContainers`.
     remedy: List each client once, by the name of one of the pod's containers.
+
+  grove-pod-gangs-migrated:
+    evidence: notes
+    summary: The paired Grove tracks its pod gangs in a new way. Graphs that were at zero during the upgrade have been reported not to come back when scaled up.
+    affects: Disaggregated or multinode Grove DGDs with a worker component at zero replicas.
+    remedy: Scale each such component above zero for the upgrade, or re-create the DGD afterwards.

@@ -5,6 +5,9 @@ date: "2026-08-21"
 commit: "2a6da14c83617f5412caba5777dbf0e2399e9c5f"
 evidence: exact
 layout: "1.5-ref"
+# Its recordings were made without Grove's controller.
+drops:
+  - grove-pod-gangs-migrated
 changes:
   stored-as-v1beta1:
     pr: 11904

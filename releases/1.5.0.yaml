@@ -3,6 +3,8 @@ date: "2026-09-18"
 commit: "b83b1d9304ebfc624709ac46db32b1b6f1ff1615"
 evidence: close
 grove: "v0.1.0-alpha.13"
+restores:
+  - grove-pod-gangs-migrated
 layout_edits:
   # 14419, backported as 14488, moved the roles' overrides out of `multinode` before the release.
   - {type: [v1alpha1.MultinodeSpec, v1beta1.MultinodeSpec], field: leader, remove: true}
@@ -75,3 +77,17 @@ changes:
     evidence: source
     summary: An endpoint picker with eppConfig loses the hf-cache volume and its mount.
     affects: Endpoint pickers with eppConfig.
+
+  service-metadata-in-pod-template:
+    pr: 14855
+    evidence: source
+    summary: A v1alpha1 service's own labels and annotations are copied into its pod template, so they enter the worker hash anew and steer how its pods are rendered.
+    affects: v1alpha1 DGDs with `labels` or `annotations` on a worker service, or with the operator's own annotations on any service.
+    remedy: Move them under `extraPodMetadata` beforehand, at a time that suits you.
+
+  spec-annotations-override-metadata:
+    pr: 14855
+    evidence: source
+    summary: In component deployments and the worker hash, `spec.annotations` wins over the DGD's own annotation of the same name, where it used to lose.
+    affects: DGDs that give a metrics, discovery or executor annotation different values in the two places.
+    remedy: Remove the annotation from `spec.annotations`, where it has no effect today.

@@ -14,7 +14,7 @@ layout_edits:
 changes:
   min-available-left-to-grove:
     pr: 15903
-    evidence: source
+    evidence: fixture
     summary: Admission no longer writes minAvailable into DGDs of origin 1.6.0 or later that set none.
     affects: Grove DGDs created, or re-created, under 1.6 or later.
 
@@ -112,7 +112,7 @@ changes:
 
   runtime-sidecar-mode:
     pr: 14927
-    evidence: source
+    evidence: fixture
     summary: An init container named runtime becomes the Dynamo sidecar and takes the defaults from main; unless
       it is a worker's and restartable, reconciling fails.
     affects: Components with an init container named runtime.
@@ -133,3 +133,27 @@ changes:
       have them roll once.
     affects: Workers with an empty `experimental` or `experimental.grove`, a disabled checkpoint, or the default
       cache path spelled out.
+
+  rust-epp-may-scale:
+    pr: 14758
+    evidence: notes
+    summary: An endpoint picker without eppConfig may have any number of replicas.
+    affects: DGDs with such a picker, which an earlier operator refuses to update.
+
+  grove-coherent-updates:
+    pr: 15903
+    evidence: notes
+    summary: The annotation nvidia.com/grove-update-strategy also accepts Coherent.
+    affects: DGDs with that value, which an earlier operator refuses to update.
+
+  failover-reworked-for-snapshots:
+    pr: 15924
+    evidence: notes
+    summary: Failover within a pod was extended to snapshots and to SGLang. Whether existing engines render as before is not known.
+    affects: Components with intra-pod failover.
+
+  origin-pinned-in-components:
+    evidence: source
+    summary: The DGD's origin annotation replaces any that a component carries, which can move the worker hash and the behaviour that depends on origin.
+    affects: DGDs that set another nvidia.com/dynamo-operator-origin-version in `spec.annotations`, on a service or on a pod template.
+    remedy: Remove the annotation from those places beforehand, at a time that suits you.

@@ -67,3 +67,21 @@ changes:
     evidence: notes
     summary: The operator fixes the names of LeaderWorkerSets that were too long for their pods' labels.
     affects: Multinode DGDs on LeaderWorkerSet whose set has a name of about 50 characters or more.
+
+  ssh-secret-per-graph:
+    pr: 16292
+    evidence: notes
+    summary: Each DGD gets an SSH key and Secret of its own. Whether existing pods are pointed at it is not known.
+    affects: Multinode TensorRT-LLM components.
+
+  lws-detected-without-volcano:
+    pr: 17070
+    evidence: notes
+    summary: The operator uses LeaderWorkerSet wherever it is installed, where it used to need Volcano as well.
+    affects: Multinode DGDs on a cluster with LeaderWorkerSet but neither Grove nor Volcano, whose pods then start.
+
+  disaggregated-set-provider:
+    pr: 12625
+    evidence: notes
+    summary: A new DGD can ask to run as a DisaggregatedSet.
+    affects: DGDs annotated with nvidia.com/enable-disaggregatedset that are created, or re-created, without Grove.

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules import names
+from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.deployment_config import configured_main, configured_service
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import backend_of, dynamo_namespace, with_graph_defaults
@@ -47,6 +48,7 @@ class Generator:
     def __init__(self, dgd: Json, worker_hash: str, release: Release) -> None:
         self.dgd, self.worker_hash, self.release = dgd, worker_hash, release
         self.components = components_of(dgd)
+        self.services = service_outlines(dgd, release) if dgd["apiVersion"] != ALPHA else {}
         self.backend = dgd["spec"].get("backendFramework", "")
         if not self.backend and dgd["apiVersion"] != ALPHA:
             self.backend = _detected_backend(self.components.values(), release)
@@ -101,7 +103,8 @@ class Generator:
         template = _marked(template, "annotations", restart)
         if kind == "planner":
             template = {**template, "spec": {**template["spec"], "serviceAccountName": PLANNER_ACCOUNT}}
-        spec = with_graph_defaults({**component, "podTemplate": template}, self.dgd, self.release)
+        service = self.services[component["name"]]
+        spec = with_graph_defaults({**component, "podTemplate": template}, self.dgd, self.release, service=service)
         main = named(spec["podTemplate"]["spec"].get("containers") or (), names.MAIN_CONTAINER)
         return metadata, configured_main(spec, main) if main else spec
 

@@ -8,7 +8,7 @@ from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_deployments import Generator, components_of, is_worker
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
-from dgdaudit.rules.conversion import service_outlines, to_alpha, to_beta
+from dgdaudit.rules.conversion import to_alpha, to_beta
 from dgdaudit.rules.deployment_config import VARIABLE
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.schema import defaulted
@@ -88,13 +88,13 @@ def _v1_input(dgd: Json, release: Release) -> Json:
 
 def _v2_input(dgd: Json, release: Release) -> Json:
     dgd = to_beta(dgd, release)
-    generator, services = Generator(dgd, _PLACEHOLDER, release), service_outlines(dgd, release)
+    generator = Generator(dgd, _PLACEHOLDER, release)
     if len(generator.components) < len(dgd["spec"].get("components") or ()):
         raise ReconcileFailed("two components have the same name")
     workers = {}
     for name, component in generator.components.items():
         if is_worker(component):
-            workers[name] = _v2_worker(generator.deployment(name), services[name], release)
+            workers[name] = _v2_worker(generator.deployment(name), generator.services[name], release)
         elif _may_fail(component, dgd):
             generator.deployment(name)
     return workers

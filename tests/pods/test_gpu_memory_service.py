@@ -27,7 +27,7 @@ def test_the_sidecar_shares_a_claim_with_the_engine():
 @change("gms-server-without-startup-probe")
 def test_the_sidecar_loses_its_startup_probe():
     old = render(service(engine(), gpuMemoryService={"enabled": True}), "1.1.1")
-    assert ["startupProbe" in pod["initContainers"][0] for pod in (old, render(served(), "1.2.0"))] == [True, False]
+    assert ["startupProbe" in pod["initContainers"][0] for pod in (old, render(served(), "1.3.0"))] == [True, False]
 
 
 @change("gms-replaces-every-gpu-resource")

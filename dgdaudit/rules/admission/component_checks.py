@@ -181,7 +181,12 @@ _SERVICE = (
 )
 _EPP = (
     Check(lambda part: part.nodes > 1, "an EPP cannot be multinode"),
-    Check(lambda part: part.replicas != 1, "an EPP must have exactly 1 replica"),
+    Check(lambda part: part.replicas != 1 and "eppConfig" in part.spec, "an EPP must have exactly 1 replica"),
+    Check(
+        lambda part: part.replicas != 1 and "eppConfig" not in part.spec,
+        "an EPP must have exactly 1 replica",
+        Span(until="rust-epp-may-scale"),
+    ),
     Check(
         lambda part: "eppConfig" not in part.spec, "an EPP needs eppConfig", Span(until="epp-config-follows-runtime")
     ),

@@ -18,6 +18,8 @@ from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.schema.names import is_dns_subdomain
 from dgdaudit.rules.versions import parse_semver
 
+_UPDATE_STRATEGY = "nvidia.com/grove-update-strategy"
+
 
 def _one_of(annotation: str, *allowed: str, since: str) -> Check:
     return Check(
@@ -68,7 +70,7 @@ _CHECKS = (
         f"metadata.annotations[{EXECUTOR_ANNOTATION}]: must be mp or ray",
     ),
     _one_of(DISCOVERY_MODE_ANNOTATION, "pod", "container", since="discovery-mode-annotation-checked"),
-    _one_of("nvidia.com/grove-update-strategy", "RollingRecreate", "OnDelete", since="update-strategy-checked"),
+    _one_of(_UPDATE_STRATEGY, "RollingRecreate", "OnDelete", since="update-strategy-checked"),
     _one_of(PROVIDER_ANNOTATION, "grove", "component", since="workload-provider-recorded"),
     Check(
         lambda request: (
@@ -115,11 +117,22 @@ _CHECKS = (
 )
 
 
+def _unmodelled_choice(request: Request) -> str | None:
+    annotations, release = request.annotations, request.release
+    if annotations.get(_UPDATE_STRATEGY) == "Coherent" and release.has("grove-coherent-updates"):
+        return "Grove's Coherent update strategy"
+    recorded = annotations.get(PROVIDER_ANNOTATION, "")
+    wanted = (
+        annotations.get("nvidia.com/enable-disaggregatedset") == "true" and not request.old and not request.on_grove
+    )
+    if recorded.lower().startswith("disaggregated") or (wanted and release.has("disaggregated-set-provider")):
+        return "the DisaggregatedSet provider"
+    return None
+
+
 def graph_problems(request: Request) -> Iterator[str]:
-    if request.annotations.get(PROVIDER_ANNOTATION, "").lower().startswith("disaggregated"):
-        raise Unsupported(
-            "the DisaggregatedSet provider is not modelled; run `dgdaudit handoff` with the real operator"
-        )
+    if choice := _unmodelled_choice(request):
+        raise Unsupported(f"{choice} is not modelled; run `dgdaudit handoff` with the real operator")
     for check in _CHECKS:
         if (found := check.fails(request)) and check.span.covers(request.release):
             yield check.message.format(found)

@@ -19,14 +19,19 @@ _TOPOLOGY_PATH = "/etc/dynamo/topology"
 _WEIGHT = "DYN_KV_TRANSFER_PREFERRED_WEIGHT"
 
 
-def with_graph_defaults(component: Json, dgd: Json, release: Release, topology_domains: Sequence[str] = ()) -> Json:
-    """`topology_domains` are the levels of the cluster topology that the KV transfer policy names, if it names one."""
+def with_graph_defaults(
+    component: Json, dgd: Json, release: Release, topology_domains: Sequence[str] = (), service: Json | None = None
+) -> Json:
+    """`topology_domains` are the levels of the cluster topology that the KV transfer policy names, if it names one.
+
+    `service` is the v1alpha1 view of a v1beta1 component, which alone has labels and annotations of its own.
+    """
     graph = dgd.get("spec") or NOTHING
     if not is_beta(component):
-        service = _with_metadata(component, dgd, release)
+        merged = _with_metadata(component, NOTHING, dgd, release)
         if graph.get("envs"):
-            service["envs"] = merge_env(graph["envs"], component.get("envs"))
-        return service
+            merged["envs"] = merge_env(graph["envs"], component.get("envs"))
+        return merged
 
     template = component.get("podTemplate") or NOTHING
     pod = template.get("spec") or NOTHING
@@ -36,18 +41,32 @@ def with_graph_defaults(component: Json, dgd: Json, release: Release, topology_d
     placed = policy and (policy.get("labelKey") or policy.get("clusterTopologyName"))
     if placed and is_worker(component.get("type")) and release.has("kv-transfer-topology-in-workers"):
         pod = _with_transfer_policy(pod, policy, topology_domains, release)
-    metadata = _with_metadata(template.get("metadata") or NOTHING, dgd, release)
+    metadata = _with_metadata(template.get("metadata") or NOTHING, service or NOTHING, dgd, release)
     return {**component, "podTemplate": {"metadata": metadata, "spec": pod}}
 
 
-def _with_metadata(owner: Json, dgd: Json, release: Release) -> Json:
-    graph, written = dgd.get("spec") or NOTHING, annotations_of(dgd)
+def handed_down_annotations(dgd: Json, release: Release) -> dict[str, str]:
+    """Those of the DGD's own annotations that its components inherit."""
+    written = annotations_of(dgd)
     handed = {key: written[key] for key in _HANDED_DOWN if key in written}
     if DISCOVERY_MODE in handed and not release.has("container-discovery-mode"):
         del handed[DISCOVERY_MODE]
-    merged = dict(owner)
-    for key, inherited in (("annotations", handed), ("labels", NOTHING)):
-        if values := {**graph.get(key, NOTHING), **inherited, **(owner.get(key) or NOTHING)}:
+    return handed
+
+
+def _with_metadata(owner: Json, service: Json, dgd: Json, release: Release) -> Json:
+    graph, merged = dgd.get("spec") or NOTHING, dict(owner)
+    for key, handed in (("annotations", handed_down_annotations(dgd, release)), ("labels", NOTHING)):
+        shared, own = graph.get(key, NOTHING), owner.get(key) or NOTHING
+        values = {**shared, **handed, **own}
+        if shared:
+            values = choose(
+                release, "spec-annotations-override-metadata", before=values, after={**handed, **shared, **own}
+            )
+        if service.get(key):
+            joined = {**values, **service[key], **own}
+            values = choose(release, "service-metadata-in-pod-template", before=values, after=joined)
+        if values:
             merged[key] = values
     return merged
 

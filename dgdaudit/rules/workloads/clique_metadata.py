@@ -4,7 +4,7 @@ from dgdaudit.model.objects import Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules import names
 from dgdaudit.rules.component_metadata import model_hash
-from dgdaudit.rules.pods import is_worker, with_graph_defaults
+from dgdaudit.rules.pods import handed_down_annotations, is_worker
 from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.workloads.checkpoints import identity_labels
 from dgdaudit.rules.workloads.members import Member
@@ -52,8 +52,7 @@ def clique_labels(member: Member, dgd: Json, discovery: str, has_picker: bool, r
 
 def clique_annotations(member: Member, dgd: Json, discovery: str, release: Release) -> Strings:
     graph, service = strings(dgd["spec"], "annotations"), strings(member.service, "annotations")
-    # What an empty service inherits from the DGD's own annotations.
-    propagated = strings(with_graph_defaults({}, {"metadata": dgd["metadata"]}, release), "annotations")
+    propagated = handed_down_annotations(dgd, release)
     backend = present({DISCOVERY_ANNOTATION: discovery})
     return choose(
         release,

@@ -6,7 +6,15 @@ from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig
 from dgdaudit.rules.names import NAMESPACE_LABEL, RESTART_ANNOTATION
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
-from dgdaudit.rules.pods import Placement, Role, backend_of, is_worker, render_pod, with_graph_defaults
+from dgdaudit.rules.pods import (
+    Placement,
+    Role,
+    backend_of,
+    handed_down_annotations,
+    is_worker,
+    render_pod,
+    with_graph_defaults,
+)
 from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint, without_reserved
 from dgdaudit.rules.workloads.clique_metadata import clique_annotations, clique_labels, with_topology_source
 from dgdaudit.rules.workloads.members import Member, Slot, has_shadow_pods, has_weight_servers
@@ -32,7 +40,7 @@ def cliques_of(member: Member, graph: Graph) -> list[Json]:
     if not member.grouped and "replicas" not in member.spec and not release.has("grove-replicas-optional"):
         raise ReconcileFailed(f"the operator panics on {member.name}, which has no replicas")
     backend = backend_of(member.spec, dgd["spec"].get("backendFramework", ""), release)
-    component = with_graph_defaults(_as_rendered(member, graph), dgd, release)
+    component = with_graph_defaults(_as_rendered(member, graph), dgd, release, service=member.service)
     labels = clique_labels(member, dgd, graph.discovery, graph.has_picker, release)
     annotations = clique_annotations(member, dgd, graph.discovery, release)
     name, namespace, nodes = dgd["metadata"]["name"], dgd["metadata"]["namespace"], node_count(member.spec)
@@ -69,7 +77,9 @@ def _as_rendered(member: Member, graph: Graph) -> Json:
         return {**spec, "annotations": annotations, "dynamoNamespace": member.dynamo_namespace}
     labels = {**member.labels, NAMESPACE_LABEL: member.dynamo_namespace}
     template = {**spec.get("podTemplate", {"spec": {"containers": None}})}
-    template["metadata"] = {"labels": labels, "annotations": {**member.annotations, **discovery}}
+    # On Grove, the DGD's own annotations count as the template's, and so win over the spec's and the service's.
+    handed = handed_down_annotations(graph.dgd, graph.operator.release)
+    template["metadata"] = {"labels": labels, "annotations": {**handed, **member.annotations, **discovery}}
     return {**spec, "type": member.type, "podTemplate": template}
 
 
