@@ -16,6 +16,13 @@ changes:
     summary: Worker pods wait for the vLLM leader only when they are launched with the multiprocessing executor.
     affects: Multinode vLLM components that are data parallel, or whose launch the operator leaves alone.
 
+  pull-secrets-indexed-at-start:
+    pr: 9826
+    evidence: source
+    summary: The operator reads pull secrets before its first reconcile, where it could go a minute without them.
+    affects: Pods that are given a pull secret which the DGD does not list.
+    remedy: List the secrets under imagePullSecrets.
+
   pull-secrets-sorted:
     pr: 9826
     evidence: source

@@ -137,6 +137,14 @@ PULL_SECRETS_UNKNOWN = Rule(
     "The two releases attach pull secrets differently, and nothing says which exist.",
     "Give --pull-secret NAME=REGISTRY, or --pull-secret none.",
 )
+PULL_SECRETS_DROPPED = Rule(
+    "pull-secrets-dropped",
+    UNKNOWN,
+    "It may roll as the new operator starts, and lose the pull secrets that it does not list.",
+    "Before 1.2.0, an operator may reconcile before it has read the namespace's pull secrets. It is a race, at "
+    "every start, so a handoff that shows no change does not settle it.",
+    "List the secrets under imagePullSecrets first. That edit replaces the workers once, at a time of your choosing.",
+)
 NOT_REPRODUCED = Rule(
     "not-reproduced",
     UNKNOWN,

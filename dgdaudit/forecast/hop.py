@@ -1,7 +1,7 @@
 """One release takes one DGD over from another, by the rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dgdaudit.audit import rules
 from dgdaudit.audit.compare import compare, denials
@@ -88,8 +88,16 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
             refusals, changes, lambda it: _refusals(manifest, *stored, old, route.toggled(position, it))
         )
     gaps = (_gap(catalog().changes[change]) for change in unmodelled(before, old, new))
+    races = _cold_start(before, after, new) if route.sides.pull_secrets_known else ()
     runtimes = unsupported_runtimes(after.dgd, new.release)
-    return Hop(before, after, (*findings, *gaps, *refusals, *runtimes), comparison.cost)
+    return Hop(before, after, (*findings, *gaps, *races, *refusals, *runtimes), comparison.cost)
+
+
+def _cold_start(before: Snapshot, after: Snapshot, new: Operator) -> Iterator[Finding]:
+    if new.pull_secrets and not new.release.has("pull-secrets-indexed-at-start"):
+        without = take_over(before, replace(new, pull_secrets=()))
+        if without.objects != after.objects:
+            yield rules.PULL_SECRETS_DROPPED.finding()
 
 
 def _gap(change: Change) -> Finding:

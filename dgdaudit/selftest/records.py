@@ -46,6 +46,8 @@ def _bare(snapshot: Snapshot) -> Snapshot:
 
     def bare(obj: Json) -> Json:
         metadata = {key: part for key, part in obj["metadata"].items() if key in ("name", "labels", "annotations")}
+        if owners := obj["metadata"].get("ownerReferences"):
+            metadata["ownerReferences"] = [{key: each[key] for key in each if key != "uid"} for each in owners]
         return {key: part for key, part in obj.items() if key != "status"} | {"metadata": metadata}
 
     return replace(snapshot, dgd=snapshot.dgd and bare(snapshot.dgd), objects=tuple(map(bare, snapshot.objects)))

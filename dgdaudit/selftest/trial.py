@@ -14,6 +14,7 @@ from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.settings import operator_for
 from dgdaudit.selftest.conditions import Case, spelled_for
+from dgdaudit.selftest.races import is_race
 
 
 class Outcome(StrEnum):
@@ -61,7 +62,11 @@ class Trial:
 
     @cached_property
     def differences(self) -> list[list[Difference]]:
-        return list(map(disagreements, self.real, self.predicted))
+        steps = zip(self.setup.releases, [None, *self.real], self.real, self.predicted, strict=False)
+        return [
+            [each for each in disagreements(real, predicted) if not is_race(each, self.case, release, before, real)]
+            for release, before, real, predicted in steps
+        ]
 
     @property
     def outcomes(self) -> list[Outcome]:
