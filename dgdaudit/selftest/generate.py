@@ -55,8 +55,8 @@ def _dgd(dice: Dice, versions: list[str], namespace: str, grove: bool) -> Json:
         on_grove=grove and "nvidia.com/enable-grove" not in annotations and dice.chance(0.4),
     )
     kinds = dice.pick(_SHAPES)
-    spell = dice.pick((str.lower, str.lower, str.title, str.title, lambda kind: f"Vllm{kind.title()}Worker"))
-    names = [spell(kind or "tool") + "2" * (kind in kinds[:index]) for index, kind in enumerate(kinds)]
+    spell, pattern = dice.pick((*[(str.lower, "{}"), (str.title, "{}")] * 2, (str.title, "Vllm{}Worker")))
+    names = [pattern.format(spell(kind or "tool")) + "2" * (kind in kinds[:index]) for index, kind in enumerate(kinds)]
     components = dice.shuffled([(name, component(graph, name, kind)) for name, kind in zip(names, kinds, strict=True)])
 
     spec = dice.object(f"{version}.{DGD_KIND}Spec")

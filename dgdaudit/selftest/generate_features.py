@@ -21,7 +21,11 @@ def add_topology(dice: Dice, spec: Json, components: list[Json], alpha: bool) ->
 
 def restart(dice: Dice, names: list[str], grove: bool) -> Json:
     """Without Grove's controller no clique becomes ready, so a restart in sequence would stop at its first step."""
-    in_sequence = ({}, {"strategy": {"type": "Sequential"}}, {"strategy": {"order": dice.shuffled(names)}})
+    in_sequence: tuple[Json, ...] = (
+        {},
+        {"strategy": {"type": "Sequential"}},
+        {"strategy": {"order": dice.shuffled(names)}},
+    )
     return {"id": dice.pick(("1", "2026-05-01"))} | dice.pick(
         ({"strategy": {"type": "Parallel"}}, *(() if grove else in_sequence))
     )

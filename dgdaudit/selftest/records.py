@@ -1,7 +1,7 @@
 """A disagreement on disk: the manifest, and the real operators' answer, to which a test can hold the rules."""
 
 import re
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import orjson
@@ -24,7 +24,7 @@ def write_record(folder: Path, trial: Trial) -> Path:
         "provider": installation.provider,
         "values": installation.values,
         "pullSecrets": [asdict(secret) for secret in trial.case.pull_secrets],
-        "snapshots": [{key: value for key, value in asdict(_bare(real)).items() if value} for real in trial.real],
+        "snapshots": list(map(_answer, trial.real)),
     }
     manifest = folder / f"{name}.json"
     manifest.write_bytes(_text(trial.case.dgd))
@@ -41,16 +41,23 @@ def read_record(manifest: Path) -> Trial:
     return Trial(Setup(releases, installation), Case(orjson.loads(manifest.read_bytes()), secrets), real)
 
 
-def _bare(snapshot: Snapshot) -> Snapshot:
+def _answer(real: Snapshot) -> Json:
+    facts: Json = {
+        "release": real.release,
+        "refused": real.refused,
+        "failed": real.failed,
+        "unsupported": real.unsupported,
+    }
+    facts |= {"dgd": real.dgd and _bare(real.dgd), "objects": list(map(_bare, (*real.objects, *real.orphans)))}
+    return {key: fact for key, fact in facts.items() if fact}
+
+
+def _bare(obj: Json) -> Json:
     """Without what differs from run to run."""
-
-    def bare(obj: Json) -> Json:
-        metadata = {key: part for key, part in obj["metadata"].items() if key in ("name", "labels", "annotations")}
-        if owners := obj["metadata"].get("ownerReferences"):
-            metadata["ownerReferences"] = [{key: each[key] for key in each if key != "uid"} for each in owners]
-        return {key: part for key, part in obj.items() if key != "status"} | {"metadata": metadata}
-
-    return replace(snapshot, dgd=snapshot.dgd and bare(snapshot.dgd), objects=tuple(map(bare, snapshot.objects)))
+    metadata = {key: part for key, part in obj["metadata"].items() if key in ("name", "labels", "annotations")}
+    if owners := obj["metadata"].get("ownerReferences"):
+        metadata["ownerReferences"] = [{key: owner[key] for key in owner if key != "uid"} for owner in owners]
+    return {key: part for key, part in obj.items() if key != "status"} | {"metadata": metadata}
 
 
 def _text(value: Json) -> bytes:

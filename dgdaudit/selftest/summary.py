@@ -15,7 +15,7 @@ _MOST_REASONS, _MOST_DIFFERENCES, _LONGEST_VALUE = 5, 3, 300
 
 
 def count_lines(tally: Tally) -> Iterator[str]:
-    rows = [_HEADINGS]
+    rows: list[tuple[str, ...]] = [_HEADINGS]
     for row, counts in tally.counts.items():
         numbers = (sum(counts[outcome] for outcome in AGREEING), *(counts[outcome] for outcome in _COUNTED))
         step = f"from {row.taken_from}" if row.taken_from else "create"
