@@ -6,6 +6,7 @@ from contextlib import suppress
 import orjson
 
 from dgdaudit.audit import rules
+from dgdaudit.audit.compare import compare
 from dgdaudit.audit.diff import differences
 from dgdaudit.audit.results import ABSENT, Difference, Finding, HashCell, Verdict, Workload
 from dgdaudit.catalog.releases import catalog
@@ -21,7 +22,7 @@ from dgdaudit.rules.rollout import is_rolling
 def doubts_about_export(manifest: Manifest, first: Snapshot) -> Iterator[Finding]:
     """Reasons to think that the handoff did not start from what the user's cluster holds."""
     yield from map(rules.NOT_CHECKED.finding, manifest.doubts)
-    if is_rolling(manifest.body):
+    if manifest.rolling or is_rolling(manifest.body):
         yield rules.MID_ROLLOUT.finding()
         return
     given, stored = stored_hashes(manifest.body), _hashes(first)
@@ -30,6 +31,15 @@ def doubts_about_export(manifest: Manifest, first: Snapshot) -> Iterator[Finding
             f"The old operator replaces the exported worker hash, so {first.release} is not what its cluster runs, or "
             "it was edited since."
         )
+    elif manifest.owned is not None and first.dgd:
+        exported = Snapshot(first.release, manifest.body, manifest.owned)
+        for finding in compare(exported, first).findings:
+            if finding.verdict is Verdict.ROLLS and finding.rule != rules.WORKLOAD_RECREATED.id:
+                message = (
+                    "Here the old operator already changes the exported objects, so its settings are not the cluster's."
+                )
+                yield rules.NOT_CHECKED.finding(message, object=finding.object, path=finding.path)
+                return
 
 
 def changes_to_resource(key: str, before: Hop, after: Hop) -> Iterator[Finding]:

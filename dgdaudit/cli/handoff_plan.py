@@ -11,7 +11,7 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.cli.config import Config
 from dgdaudit.cli.handoff_operators import EmbeddedOperators, Wanted, names_between, release_name
 from dgdaudit.cli.handoff_options import OperatorChoice
-from dgdaudit.cli.request import both_ends, sides_of
+from dgdaudit.cli.request import both_ends, sides_of, with_cluster_facts
 from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Scenario, Sides
 from dgdaudit.live.control_plane import control_plane
 from dgdaudit.live.dynamo import dynamo_subject
@@ -99,6 +99,7 @@ def dynamo_plan(
     tilt_folder: Path | None = None,
 ) -> Plan:
     """`ends` are named by `config`."""
+    config = with_cluster_facts(config, inputs)
     tilt = read_tilt(tilt_folder) if tilt_folder else None
     config = replace(config, new=config.new or "tilt") if tilt else config
     old, new = (replace(end, name=release_name(name)) for end, name in zip(ends, both_ends(config), strict=True))
@@ -110,7 +111,8 @@ def dynamo_plan(
     if old.name == new.name and (old.is_named or new.is_named):
         way[-1], predictable = _as_candidate(new), False
 
-    sides = sides_of(config, inputs.pull_secrets, recorded=any(release.reference for release in releases))
+    recorded = any(release.reference for release in releases)
+    sides = sides_of(config, inputs.pull_secrets, recorded=recorded, installed=inputs.installed)
     sides = _with_tilt(sides, tilt, config.provider) if tilt else sides
     if place.context and not sides.provider_known:
         sides = replace(sides.under(_provider_in(place.context)), provider_known=True)

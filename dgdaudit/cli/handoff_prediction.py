@@ -16,8 +16,15 @@ from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import reference_to
 from dgdaudit.model.snapshot import Snapshot
 
-# A real operator, run with what was given, settles none of these.
-_STANDING = {rule.id for rule in (rules.STEP_REFUSED, rules.RUNTIME_UNSUPPORTED, rules.PULL_SECRETS_UNKNOWN)}
+# What real operators answer for themselves. Any other finding of the rules stands, such as what Grove's upgrade does.
+_SETTLED = SNAPSHOT_RULES | {
+    rule.id
+    for rule in (
+        *(rules.UPDATE_REFUSED, rules.SCALE_REFUSED, rules.RECREATE_REFUSED, rules.IMMUTABLE_FIELD),
+        *(rules.NOT_CHECKED, rules.NOT_ADMITTED, rules.NOT_REPRODUCED, rules.RELEASE_UNVERIFIED),
+        *(rules.UNCONFIRMED_CHANGE, rules.UNMODELLED_CHANGE, rules.UNMODELLED_SETTING),
+    )
+}
 _MOST_DISAGREEMENTS = 3
 
 
@@ -25,6 +32,12 @@ class Predictor:
     def __init__(self, scenario: Scenario) -> None:
         self.route = Route.along(scenario.releases, scenario.sides, scenario.origin)
         self.forecaster = Forecaster(scenario)
+
+    def about(self, manifest: Manifest) -> "Prediction | None":
+        try:
+            return Prediction(self, manifest)
+        except Exception:  # What the real operators showed must not be lost to a DGD that the rules choke on.
+            return None
 
 
 class Prediction:
@@ -61,7 +74,7 @@ class Prediction:
         for finding in predicted:
             # A simulation knows no more than `matrix` does, and has no webhook to try a write against.
             borrowed = simulated and (finding.rule not in SNAPSHOT_RULES or finding.verdict is Verdict.UNKNOWN)
-            if (borrowed or finding.rule in _STANDING) and identity(finding) not in known:
+            if (borrowed or finding.rule not in _SETTLED) and identity(finding) not in known:
                 found.append(finding)
         if not simulated and not any(finding.verdict is Verdict.UNKNOWN for finding in predicted):
             first = list(self._disagreements(0, before)) if position == 1 else []

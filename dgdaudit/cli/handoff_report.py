@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from dgdaudit.audit import rules
-from dgdaudit.audit.compare import compare, denials
+from dgdaudit.audit.compare import compare, denials, total_cost
 from dgdaudit.audit.results import Column, Outage, Report, Result, Upgrade
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.cli.handoff_findings import (
@@ -19,9 +19,9 @@ from dgdaudit.cli.handoff_plan import Plan, Run
 from dgdaudit.cli.handoff_prediction import Prediction, Predictor
 from dgdaudit.forecast.assumptions import about_inputs
 from dgdaudit.live.driver import Hop
-from dgdaudit.live.submitting import is_exported
 from dgdaudit.manifests.reader import Inputs
 from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.objects import is_exported
 from dgdaudit.model.snapshot import Snapshot
 
 
@@ -69,7 +69,7 @@ class Evidence:
         upgrades = [
             upgrade
             for (run, hops), predictor in zip(self.runs, predictors, strict=True)
-            for upgrade in self._upgrades(manifest, run, hops, Prediction(predictor, manifest) if predictor else None)
+            for upgrade in self._upgrades(manifest, run, hops, predictor.about(manifest) if predictor else None)
         ]
         shown, *others = (run.provider for run, _ in self.runs)
         hashes = stored_hash_row(self.snapshots[manifest.key, shown], with_hash_inputs) if self.plan.sides else {}
@@ -106,7 +106,8 @@ class Evidence:
                 findings = prediction.enrich(position, findings, before, after, simulated)
             elif simulated:
                 findings.append(rules.NOT_CHECKED.finding("The rules stood in for an operator.", remedy=_REAL_OPERATOR))
-            yield Upgrade(old.release, new.release, run.provider, tuple(findings), comparison.cost, workloads=seen)
+            cost = total_cost(comparison, before, (finding.rule for finding in findings))
+            yield Upgrade(old.release, new.release, run.provider, tuple(findings), cost, workloads=seen)
 
     def _outages(self) -> Iterator[Outage]:
         run, hops = self.runs[0]
@@ -121,16 +122,17 @@ class Evidence:
     def _assumptions(self) -> Iterator[str]:
         manifests = self.inputs.manifests
         if sides := self.plan.sides:
+            yield from self.inputs.installed.assumptions if self.inputs.installed else ()
             yield from about_inputs(manifests, sides)
             if not all(is_exported(manifest.body) for manifest in manifests):
                 hint = "" if self.plan.before_old else " If they are older, set --origin."
                 yield f"The manifests were first applied under {self.runs[0][1][0].release}.{hint}"
             if any(is_exported(manifest.body) and manifest.owned is None for manifest in manifests):
                 yield "Exported DGDs came without their objects, so the old operator rendered those afresh."
-            yield "Empty stand-ins took the place of volume claims, device classes and pull secrets."
+            yield "Empty stand-ins took the place of volume claims, device classes, topologies and pull secrets."
             yield "Neither Grove's nor LeaderWorkerSet's controller or webhook was started."
             if not self.runs[0][0].scenario:
-                yield "The rules do not know these builds, so no finding names its upstream change."
+                yield "The rules do not know these builds: findings name no cause, and Grove's own upgrade is not judged."
         yield from (note for _, hops in self.runs for hop in hops for note in hop.notes)
 
 

@@ -74,6 +74,8 @@ class _Handoff(Generic[C]):
     progress: Progress
     hops: list[Hop] = field(default_factory=list)
     rejected: dict[str, Snapshot] = field(default_factory=dict)
+    unserved: list[Json] = field(default_factory=list)
+    """Stand-ins whose kind no operator so far has brought."""
 
     def run(self) -> list[Hop]:
         previous, fault = None, None
@@ -95,12 +97,14 @@ class _Handoff(Generic[C]):
         name, subject = operator.name, self.subject
         self.progress(f"Starting {name}", 0, 0)
         outage = self._replace(previous, operator)
+        self.unserved = provide_all(self.cluster, self.unserved)
         if previous is None:
             creating = partial(self._count, "Creating")
             self.rejected = submit_all(operator, self.cluster, self.resources, self.owned, creating)
         keys = {key_of(resource) for resource in self.resources} - self.rejected.keys()
+        restored = () if previous or operator.simulated else {key for key, objects in self.owned.items() if objects}
         with self.cluster.attended():
-            settled = Settling(subject, operator, self.cluster, keys).run(
+            settled = Settling(subject, operator, self.cluster, keys, restored).run(
                 self.timeout, lambda done: self._count(f"Reconciling under {name}", done + len(self.rejected))
             )
         stored = {key: snapshot.dgd for key, snapshot in settled.snapshots.items() if snapshot.dgd}
@@ -120,9 +124,8 @@ class _Handoff(Generic[C]):
     def _replace(self, previous: Operator[C] | None, operator: Operator[C]) -> Refusals | None:
         if previous is None:
             # An operator may index what it finds only once, so stand-ins come first, but for those that need its CRDs.
-            waiting = provide_all(self.cluster, surroundings_of(self.subject, self.resources))
+            self.unserved = provide_all(self.cluster, surroundings_of(self.subject, self.resources))
             operator.start(self.cluster, {})
-            provide_all(self.cluster, waiting)
             return None
         left = {key: snapshot for key, snapshot in self.hops[-1].snapshots.items() if key not in self.rejected}
         target = next((left[key].dgd for key in sorted(left) if left[key].dgd), None)

@@ -12,6 +12,7 @@ from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, dig
 
 C = TypeVar("C", bound=Cluster)
 GROUP = "nvidia.com"
+_DOMAINS = ("region", "zone", "datacenter", "block", "rack", "host", "numa")
 
 _WITHOUT_GROVE = (
     "Where Grove's controller does not run, the operator up to 1.3 writes a status that its own CRD refuses "
@@ -30,6 +31,7 @@ def dynamo_subject(operators: Sequence[Operator[C]], pull_secrets: Sequence[Pull
         DGD_KIND,
         operators,
         surroundings=partial(stand_ins, pull_secrets=pull_secrets),
+        shared_surroundings=topologies,
         failure=_failure,
         rolling=lambda dgd: dig(dgd, "status", "rollingUpdate", "phase") in ("Pending", "InProgress"),
         passed_over={'componentKind: Unsupported value: ""': _WITHOUT_GROVE},
@@ -62,6 +64,23 @@ def stand_ins(dgd: Json, pull_secrets: Sequence[PullSecret] = ()) -> Iterator[Js
             config = json.dumps({"auths": {registry: {} for registry in secret.registries}}).encode()
             data = {".dockerconfigjson": base64.b64encode(config).decode()}
             yield _object("v1", "Secret", secret.name, namespace, type="kubernetes.io/dockerconfigjson", data=data)
+
+
+def topologies(dgds: Sequence[Json]) -> Iterator[Json]:
+    """Grove's, under both names that their kind has had. Each lists every domain in use, broadest first."""
+    specs = [dgd.get("spec") for dgd in dgds]
+    used = {*_texts_under(specs, "packDomain"), *_texts_under([dig(spec, "experimental") for spec in specs], "domain")}
+    # A DGD's own domain holds those of its components, which is all that is known of one with an unusual name.
+    outer = set(_texts_under([dig(spec, "topologyConstraint") for spec in specs], "packDomain"))
+    domains = [
+        *sorted(outer - set(_DOMAINS)),
+        *(each for each in _DOMAINS if each in used),
+        *sorted(used - outer - set(_DOMAINS)),
+    ]
+    levels = [{"domain": domain, "key": f"stand-in.invalid/{domain}"} for domain in domains]
+    for name in {*_texts_under(specs, "topologyProfile"), *_texts_under(specs, "clusterTopologyName")}:
+        for kind in ("ClusterTopology", "ClusterTopologyBinding"):
+            yield _object("grove.io/v1alpha1", kind, name, spec={"levels": levels})
 
 
 def _object(api_version: str, kind: str, name: str, namespace: str | None = None, **body: Any) -> Json:

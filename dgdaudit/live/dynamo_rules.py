@@ -52,10 +52,13 @@ class SimulatedOperator(Operator[ControlPlane]):
             self._write(kube, result, _put(kube, as_manifest(result.dgd)), found.objects, remembered)
 
     def submit(self, cluster: ControlPlane, resource: Json, exported: bool, owned: Sequence[Json] = ()) -> Json:
-        if owned:
-            result = engine.take_over(Snapshot(self.name, resource, tuple(owned)), self.rules)
-        else:
-            result = (engine.adopt if exported else engine.create)(resource, self.rules)
+        try:
+            if owned:
+                result = engine.take_over(Snapshot(self.name, resource, tuple(owned)), self.rules)
+            else:
+                result = (engine.adopt if exported else engine.create)(resource, self.rules)
+        except Exception as error:  # One malformed DGD must not end the run. The error's text may quote it.
+            raise CannotTell(f"dgdaudit failed on it: {type(error).__name__}") from None
         if result.refused:
             raise ApiError(422, "Invalid", result.refused)
         if result.unsupported or not result.dgd:

@@ -28,11 +28,18 @@ class Settled:
 
 
 class Settling:
-    def __init__(self, subject: Subject[Any], operator: Operator[Any], cluster: Cluster, keys: Collection[str]) -> None:
+    def __init__(
+        self,
+        subject: Subject[Any],
+        operator: Operator[Any],
+        cluster: Cluster,
+        keys: Collection[str],
+        restored: Collection[str] = (),
+    ) -> None:
         self._subject, self._operator, self._cluster, self._keys = subject, operator, cluster, frozenset(keys)
         self._ledger = Ledger(subject.passed_over)
         self._stored: dict[str, Stored] = {}
-        self._moving = set(keys)
+        self._moving, self._restored = set(keys), restored
 
     def run(self, timeout: float, progress: Callable[[int], None]) -> Settled:
         deadline = time.monotonic() + timeout
@@ -48,7 +55,12 @@ class Settling:
             if self._look(deadline):
                 last_change = time.monotonic()
             stalled = time.monotonic() - last_change > STALL_SECONDS
-            if not self._moving and all_proved() and (stalled or not self._rolling_out()):
+            at_rest = (
+                not self._moving
+                and all_proved()
+                and not any(self._is_untouched(key) and not self._failure(key) for key in self._stored)
+            )
+            if at_rest and (stalled or not self._rolling_out()):
                 return self._result(timeout)
         # Out of time. Those that are proved, and that two captures agree on, still get their verdict.
         for _ in range(2):
@@ -97,6 +109,11 @@ class Settling:
         further = [(obj["kind"], key_of(obj)) for obj in owned if obj["kind"] in self._subject.reconciled_kinds]
         return [(self._subject.kind, key), *further]
 
+    def _is_untouched(self, key: str) -> bool:
+        """An object that is put back sets off a reconcile of its owner, which succeeds if the owner is not found yet."""
+        resource = self._stored[key].resource
+        return key in self._restored and not resource["metadata"].get("finalizers") and not resource.get("status")
+
     def _rolling_out(self) -> list[str]:
         return [
             key
@@ -133,6 +150,8 @@ class Settling:
             if proof.unsupported:
                 return Snapshot(release, unsupported=proof.unsupported)
         failure = self._failure(key)
+        if not failure and self._is_untouched(key):
+            return unknown(f"had not taken it up after {timeout:g} s; raise --timeout")
         if failure and any(re.search(pattern, failure) for pattern in (_UNREACHABLE, *self._subject.inconclusive)):
             return unknown(f"could not do its work here: {failure}")
         if key in self._moving:

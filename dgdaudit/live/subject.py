@@ -94,6 +94,8 @@ class Subject(Generic[C]):
     operators: Sequence[Operator[C]]
     surroundings: Callable[[Json], Iterable[Json]] = lambda resource: ()
     """What must exist before a resource can be reconciled, apart from its namespace."""
+    shared_surroundings: Callable[[Sequence[Json]], Iterable[Json]] = lambda resources: ()
+    """The same, where one object must suit all the resources."""
     failure: Callable[[Json], str | None] = lambda resource: None
     """The failure that a stored resource's status reports."""
     rolling: Callable[[Json], bool] = lambda resource: False

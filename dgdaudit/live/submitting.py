@@ -6,16 +6,11 @@ from typing import Any
 
 from dgdaudit.live.kube import ApiError, tolerating
 from dgdaudit.live.subject import CannotTell, Cluster, Operator, Subject
-from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, key_of, reference_to
+from dgdaudit.model.objects import Json, annotations_of, is_exported, key_of, reference_to
 from dgdaudit.model.snapshot import Snapshot
 
 # An owner that exists only in the user's own cluster would have the garbage collector delete the resource.
 _BINDING = ("ownerReferences", "finalizers", "deletionTimestamp", "deletionGracePeriodSeconds")
-
-
-def is_exported(resource: Json) -> bool:
-    """Whether an API server has stored it before."""
-    return "uid" in resource["metadata"] or any(name in annotations_of(resource) for name in HASH_ANNOTATIONS.values())
 
 
 def as_manifest(resource: Json) -> Json:
@@ -29,8 +24,8 @@ def surroundings_of(subject: Subject[Any], resources: Sequence[Json]) -> list[Js
     names = dict.fromkeys(resource["metadata"]["namespace"] for resource in resources)
     stand_ins = {
         (obj["metadata"].get("namespace"), reference_to(obj)): obj
-        for resource in resources
-        for obj in subject.surroundings(resource)
+        for needed in (subject.shared_surroundings(resources), *map(subject.surroundings, resources))
+        for obj in needed
     }
     return [
         *({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}} for name in names),

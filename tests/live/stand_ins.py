@@ -18,6 +18,7 @@ def widget(flavour, name=None, **metadata):
 
 def widget_crd():
     definition = crd(ANYTHING, {"v1": {"storage": True}}, kind="Widget", group="example.org")
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = ANYTHING
     return definition | {"metadata": {"name": "widgets.example.org"}}
 
 

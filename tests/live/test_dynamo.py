@@ -1,9 +1,9 @@
 import pytest
 
-from dgdaudit.live.dynamo import dynamo_subject, stand_ins
-from dgdaudit.live.submitting import as_manifest, is_exported
+from dgdaudit.live.dynamo import dynamo_subject, stand_ins, topologies
+from dgdaudit.live.submitting import as_manifest
 from dgdaudit.model.inputs import PullSecret
-from dgdaudit.model.objects import reference_to
+from dgdaudit.model.objects import is_exported, reference_to
 from tests.live.stand_ins import dgd
 
 ALWAYS = {"DeviceClass/gpu.nvidia.com", "Queue/dynamo"}
@@ -49,3 +49,13 @@ def test_an_export_loses_only_what_binds_it_to_its_cluster():
     assert is_exported(exported)
     assert as_manifest(exported) == dgd("a", **kept)
     assert not is_exported(dgd("a", creationTimestamp=None))
+
+
+def test_a_shared_topology_suits_every_dgd_that_names_it():
+    def constrained(outer, inner):
+        services = {"a": {"topologyConstraint": {"packDomain": inner}}}
+        return {"spec": {"topologyConstraint": {"topologyProfile": "site", "packDomain": outer}, "services": services}}
+
+    found = list(topologies([constrained("rack", "slot"), constrained("wing", "zone"), dgd("a")]))
+    assert list(map(reference_to, found)) == ["ClusterTopology/site", "ClusterTopologyBinding/site"]
+    assert [level["domain"] for level in found[0]["spec"]["levels"]] == ["wing", "zone", "rack", "slot"]

@@ -1,10 +1,17 @@
 import pytest
 
 from dgdaudit.audit.results import ABSENT, Difference, Verdict
-from dgdaudit.cli.handoff_findings import changes_to_resource, passing_changes, stored_hash_row, workloads
+from dgdaudit.cli.handoff_findings import (
+    changes_to_resource,
+    doubts_about_export,
+    passing_changes,
+    stored_hash_row,
+    workloads,
+)
 from dgdaudit.cli.handoff_operators import names_between, release_name
 from dgdaudit.forecast.agreement import disagreements
 from dgdaudit.live.driver import Hop
+from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import HASH_ANNOTATIONS
 from dgdaudit.model.snapshot import Snapshot
 
@@ -107,3 +114,13 @@ def cliques(*names, image="a"):
 )
 def test_disagreement_with_the_rules(predicted, real, found):
     assert disagreements(real, predicted) == ([found] if found else [])
+
+
+@pytest.mark.parametrize(("image", "found"), [("a", []), ("b", ["not-checked"])])
+def test_an_export_that_the_old_operator_would_already_roll_is_in_doubt(image, found):
+    def deployment(image):
+        template = {"metadata": {}, "spec": {"containers": [{"name": "main", "image": image}]}}
+        return workload("Deployment", selector={}, template=template) | {"apiVersion": "apps/v1"}
+
+    manifest = Manifest(stored(), "export.json", owned=(deployment("a"),))
+    assert [finding.rule for finding in doubts_about_export(manifest, state(deployment(image)))] == found

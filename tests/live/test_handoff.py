@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -302,3 +303,12 @@ def test_an_export_is_put_back_with_what_it_owned(tmp_path):
         "Service/legacy",
     ]
     assert (last.outage, last.replica_sets) == (None, {"shop/forbidden": {"Deployment/forbidden": frozenset()}})
+
+
+@pytest.mark.live
+def test_a_logged_success_is_no_proof_for_a_restored_resource_that_was_left_untouched(tmp_path):
+    subject = read_subject(widget_subject(tmp_path), Side(), Side())
+    owned = {"shop/plain": [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a", "namespace": "shop"}}]}
+    first_only = replace(subject, operators=subject.operators[:1])
+    (hop,) = hand_over(first_only, control_plane(controllers=False), [widget("plain")], owned=owned, timeout=3)
+    assert "had not taken it up" in hop.snapshots["shop/plain"].unsupported

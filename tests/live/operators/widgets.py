@@ -18,7 +18,7 @@ def flavour(widget):
 
 
 def admit(request):
-    if request["object"]["spec"]["flavour"] == "forbidden":
+    if request["operation"] == "CREATE" and request["object"]["spec"]["flavour"] == "forbidden":
         raise Denied("no such flavour")
     if flavour(request["object"]) == "frozen":
         raise Denied("frozen widgets are no longer accepted")
@@ -31,6 +31,8 @@ def reconcile(widget):
         raise ValueError("cannot render this flavour")
     if flavour(widget) == "meddling":
         kube.patch(kube.path(widget), {"spec": {"flavour": "plain"}})
+    if widget["spec"]["flavour"] == "forbidden":
+        kube.patch(kube.path(widget), {"status": {"seen": True}})
     wanted = deployment(widget, {"MODE": "new" if flavour(widget) == "rolling" else "old"})
     if flavour(widget) == "recreating":
         kube.delete(kube.path(wanted))
