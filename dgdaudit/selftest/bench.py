@@ -8,6 +8,8 @@ from dgdaudit.live.driver import Progress, hand_over
 from dgdaudit.live.dynamo import dynamo_subject
 from dgdaudit.live.subject import Operator
 from dgdaudit.model.objects import key_of
+from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.rollout import is_rolling
 from dgdaudit.selftest.conditions import Case
 from dgdaudit.selftest.generate_features import DOMAINS, TOPOLOGY
 from dgdaudit.selftest.trial import Setup, Trial
@@ -42,4 +44,11 @@ class RealBench:
             probes=False,
             progress=self.progress,
         )
-        return [Trial(setup, case, [hop.snapshots[key_of(case.dgd)] for hop in hops]) for case in cases]
+        return [Trial(setup, case, [_finished(hop.snapshots[key_of(case.dgd)]) for hop in hops]) for case in cases]
+
+
+def _finished(real: Snapshot) -> Snapshot:
+    """The rules tell how a rollout ends, so one that has stalled is nothing to compare them with."""
+    if real.dgd and not real.failed and is_rolling(real.dgd):
+        return Snapshot(real.release, unsupported=f"operator {real.release} did not end its rolling update")
+    return real

@@ -1,5 +1,7 @@
 """Differences that come of a race within the real operator, so that either result agrees with the rules."""
 
+from collections.abc import Sequence
+
 from dgdaudit.audit.results import ABSENT, Difference
 from dgdaudit.model.objects import DCD_KIND, reference_to
 from dgdaudit.model.release import Release
@@ -8,17 +10,21 @@ from dgdaudit.rules.inventory import owner_of
 from dgdaudit.selftest.conditions import Case
 
 
-def is_race(difference: Difference, case: Case, release: Release, before: Snapshot | None, real: Snapshot) -> bool:
-    """`before` is what the real predecessor left."""
-    return difference.new is ABSENT and (
-        _is_unindexed_secret(difference.path, case, release)
-        or (before is not None and _went_with_its_owner(difference.path, before, real))
-    )
+def is_race(difference: Difference, case: Case, releases: Sequence[Release], real: Sequence[Snapshot]) -> bool:
+    """`releases` and `real` end with the step at which the difference shows."""
+    taken_over = len(real) > 1
+    if difference.reordered:
+        # A change of order alone is never written. But it goes along with the write that drops or restores a secret.
+        return taken_over and bool(case.pull_secrets) and any(map(_may_start_cold, releases))
+    if difference.new is not ABSENT:
+        return False
+    if difference.path.endswith(tuple(f".imagePullSecrets[{secret.name}]" for secret in case.pull_secrets)):
+        return _may_start_cold(releases[-1])
+    return taken_over and _went_with_its_owner(difference.path, *real[-2:])
 
 
-def _is_unindexed_secret(path: str, case: Case, release: Release) -> bool:
-    discoverable = tuple(f".imagePullSecrets[{secret.name}]" for secret in case.pull_secrets)
-    return path.endswith(discoverable) and not release.has("pull-secrets-indexed-at-start")
+def _may_start_cold(release: Release) -> bool:
+    return not release.has("pull-secrets-indexed-at-start")
 
 
 def _went_with_its_owner(path: str, before: Snapshot, real: Snapshot) -> bool:

@@ -62,10 +62,9 @@ class Trial:
 
     @cached_property
     def differences(self) -> list[list[Difference]]:
-        steps = zip(self.setup.releases, [None, *self.real], self.real, self.predicted, strict=False)
         return [
-            [each for each in disagreements(real, predicted) if not is_race(each, self.case, release, before, real)]
-            for release, before, real, predicted in steps
+            [each for each in found if not is_race(each, self.case, self.setup.releases[:steps], self.real[:steps])]
+            for steps, found in enumerate(map(disagreements, self.real, self.predicted), 1)
         ]
 
     @property
