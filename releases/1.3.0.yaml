@@ -2,22 +2,12 @@ follows: "1.3-ref"
 date: "2026-07-20"
 commit: "8ce9e22f11576402102ea9d8b8e46233f5430a0d"
 evidence: close
-grove: "v0.1.0-alpha.11"
-# The bug was filed against this release's branch and fixed on main before it shipped.
-restores:
-  - topology-pack-required
+# The chart's compatibility table holds 1.3 below alpha.9, whose topology API it cannot use.
+grove: "v0.1.0-alpha.8"
 unconfirmed:
   - one-volume-for-repeated-mounts
-  - topology-pack-required
   - lws-gpu-limit-optional
   - grove-update-strategy
-layout_edits:
-  # 1.3.0 pairs with Grove alpha.11, whose topology constraint has these.
-  - {type: grove.TopologyPackConstraint, field: required, go: "string,omitempty"}
-  - {type: grove.TopologyPackConstraint, field: preferred, go: "string,omitempty"}
-  - {type: grove.TopologyConstraint, field: packDomain, go: "string,omitempty"}
-  - {type: grove.TopologyConstraint, field: topologyName, go: "string,omitempty", before: packDomain}
-  - {type: grove.TopologyConstraint, field: pack, go: "*grove.TopologyPackConstraint,omitempty", before: packDomain}
 changes:
   compilation-cache-mounted-once:
     pr: 11264

@@ -3,6 +3,5 @@ date: "2026-08-05"
 evidence: close
 unconfirmed:
   - one-volume-for-repeated-mounts
-  - topology-pack-required
   - lws-gpu-limit-optional
   - grove-update-strategy

@@ -1,13 +1,14 @@
 """Judges two snapshots of one resource: what the takeover did to its objects, and what that costs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from dgdaudit.audit import rules
+from dgdaudit.audit.cost import cost_of
 from dgdaudit.audit.diff import differences, same
 from dgdaudit.audit.pairing import component_of, paired
-from dgdaudit.audit.pod_groups import Anatomy, PodGroup, anatomy_of, cost_of, pod_groups
+from dgdaudit.audit.pod_groups import Anatomy, PodGroup, anatomy_of, pod_groups
 from dgdaudit.audit.results import Cost, Difference, Finding, Verdict
 from dgdaudit.audit.rule import Rule
 from dgdaudit.audit.selectors import loses_pods, selector_path
@@ -52,7 +53,14 @@ def compare(before: Snapshot, after: Snapshot) -> Comparison:
     changes = list(takeover.findings())
     workers_roll = any(group.is_worker for group in takeover.restarting.values())
     findings = (*_failures(before, after), *_hash_changes(before.dgd, after.dgd, workers_roll), *changes)
-    return Comparison(findings, cost_of(takeover.restarting.values()))
+    return Comparison(findings, cost_of(takeover.restarting.values(), before.dgd))
+
+
+def total_cost(comparison: Comparison, before: Snapshot, rule_ids: Iterable[str]) -> Cost:
+    """With what the findings that no comparison yields add to it."""
+    if before.dgd and rules.GROVE_UPGRADED.id in rule_ids:
+        return cost_of(pod_groups(before.objects), before.dgd)
+    return comparison.cost
 
 
 def denials(before: Mapping[str, str], after: Mapping[str, str]) -> list[Finding]:
@@ -146,6 +154,8 @@ class _Takeover:
         come_or_gone = tuple(before.groups.keys() ^ after.groups.keys())
         for path, old in before.groups.items():
             yield from self._group_changes(obj, old, after.groups.get(path))
+            if old.gang and (reference_to(obj), path) in self.restarting:
+                self._restart(obj, *(group for group in before.groups.values() if group.gang == old.gang))
         for path, new in after.groups.items():
             if path not in before.groups:
                 yield _about(obj, rules.WORKLOAD_ADDED, path=path, component=new.component)

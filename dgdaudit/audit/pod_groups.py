@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from dgdaudit.audit.results import Cost, Restart
 from dgdaudit.model.objects import Json, dig, labels_of
 
 COMPONENT_LABEL = "nvidia.com/dynamo-component"
@@ -22,17 +21,23 @@ class PodGroup:
     """All that replaces them when it changes."""
     labels: dict[str, str]
     spec: Json
-    count: int
     component: str
+    replicas: int = 1
+    size: int = 1
+    """Pods in each replica."""
+    gang: str | None = None
+    """Groups of one workload with the same gang are replaced together, whichever of them changes."""
+    is_clique: bool = False
+    shared_gpus: int = 0
+    """What each replica's gang claims, counted on one of the groups that share it."""
+
+    @property
+    def count(self) -> int:
+        return self.replicas * self.size
 
     @property
     def is_worker(self) -> bool:
         return self.labels.get(_TYPE_LABEL) in _WORKER_TYPES
-
-    @property
-    def gpus(self) -> int:
-        sidecars = [c for c in self.spec.get("initContainers") or () if c.get("restartPolicy") == "Always"]
-        return self.count * sum(map(_gpus_of, [*(self.spec.get("containers") or ()), *sidecars]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,23 +61,6 @@ def pod_groups(objects: Iterable[Json]) -> list[PodGroup]:
     return [group for obj in objects if (anatomy := anatomy_of(obj)) for group in anatomy.groups.values()]
 
 
-def cost_of(groups: Iterable[PodGroup]) -> Cost:
-    totals: dict[str, tuple[int, int]] = {}
-    for group in groups:
-        pods, gpus = totals.get(group.component, (0, 0))
-        totals[group.component] = (pods + group.count, gpus + group.gpus)
-    return Cost(tuple(Restart(component, *total) for component, total in totals.items()))
-
-
-def _gpus_of(container: Json) -> int:
-    amounts = {**(dig(container, "resources", "requests") or {}), **(dig(container, "resources", "limits") or {})}
-    return sum(int(amount) for name, amount in amounts.items() if _is_gpu(name) and str(amount).isdigit())
-
-
-def _is_gpu(resource: str) -> bool:
-    return resource.endswith("/gpu") or resource.startswith(("nvidia.com/mig-", "nvidia.com/gpu.", "gpu.intel.com/"))
-
-
 def _without(mapping: Json, *keys: str) -> Json:
     return {key: value for key, value in mapping.items() if key not in keys}
 
@@ -82,28 +70,28 @@ def _count(spec: Json, key: str = "replicas") -> int:
     return count if isinstance(count, int) else 1
 
 
-def _templated(obj: Json, path: str, template: Json, count: int) -> PodGroup:
+def _templated(obj: Json, path: str, template: Json, size: int = 1, gang: str | None = None) -> PodGroup:
     labels = dig(template, "metadata", "labels") or {}
     component = labels.get(COMPONENT_LABEL) or labels_of(obj).get(COMPONENT_LABEL) or obj["metadata"]["name"]
-    return PodGroup(path, template, labels, template.get("spec") or {}, count, component)
+    return PodGroup(path, template, labels, template.get("spec") or {}, component, _count(obj["spec"]), size, gang)
 
 
 def _replicated(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
-    return [_templated(obj, "spec.template", spec["template"], _count(spec))], _without(spec, "template", "replicas")
+    return [_templated(obj, "spec.template", spec["template"])], _without(spec, "template", "replicas")
 
 
 def _pod(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
-    return [PodGroup("spec", spec, labels_of(obj), spec, 1, obj["metadata"]["name"])], {}
+    return [PodGroup("spec", spec, labels_of(obj), spec, obj["metadata"]["name"])], {}
 
 
 def _leader_worker_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
     group = spec["leaderWorkerTemplate"]
-    replicas, size = _count(spec), _count(group, "size")
+    size = _count(group, "size")
     counts = (
         {"leaderTemplate": 1, "workerTemplate": size - 1} if "leaderTemplate" in group else {"workerTemplate": size}
     )
     groups = [
-        _templated(obj, f"spec.leaderWorkerTemplate.{key}", group[key], replicas * each) for key, each in counts.items()
+        _templated(obj, f"spec.leaderWorkerTemplate.{key}", group[key], each, "group") for key, each in counts.items()
     ]
     return groups, {**_without(spec, "replicas"), "leaderWorkerTemplate": _without(group, *counts)}
 
@@ -112,18 +100,24 @@ def _pod_clique_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
     """Cliques and scaling groups are sorted, since some releases list them in a random order."""
     template = spec["template"]
     scaling_groups = template.get("podCliqueScalingGroups") or []
-    copies = {name: _count(group) for group in scaling_groups for name in group.get("cliqueNames") or ()}
+    gangs = {name: group for group in scaling_groups for name in group.get("cliqueNames") or ()}
+    shared = _shared_gpus(template)
     groups, cliques = [], []
     for clique in template.get("cliques") or ():
         labels, pod = clique.get("labels") or {}, clique["spec"].get("podSpec") or {}
+        gang = gangs.get(clique["name"])
         groups.append(
             PodGroup(
                 f"spec.template.cliques[{clique['name']}]",
                 {"labels": labels, "annotations": clique.get("annotations") or {}, "spec": {"podSpec": pod}},
                 labels,
                 pod,
-                _count(spec) * copies.get(clique["name"], 1) * _count(clique["spec"]),
                 labels.get(COMPONENT_LABEL, clique["name"]),
+                replicas=_count(spec) * _count(gang or clique["spec"]),
+                size=_count(clique["spec"]) if gang else 1,
+                gang=gang["name"] if gang else None,
+                is_clique=True,
+                shared_gpus=shared.get(clique["name"], 0),
             )
         )
         cliques.append(
@@ -136,6 +130,22 @@ def _pod_clique_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
     }
     rest = template | {key: sorted(items, key=lambda item: item["name"]) for key, items in lists.items()}
     return groups, {**_without(spec, "replicas"), "template": rest}
+
+
+def _shared_gpus(template: Json) -> dict[str, int]:
+    """The devices that each replica of a scaling group claims, under the name of its first clique."""
+    devices = {
+        claim["name"]: sum(
+            _count(request.get("exactly") or {}, "count")
+            for request in dig(claim, "templateSpec", "spec", "devices", "requests") or ()
+        )
+        for claim in template.get("resourceClaimTemplates") or ()
+    }
+    return {
+        group["cliqueNames"][0]: sum(devices.get(share["name"], 0) for share in group["resourceSharing"])
+        for group in template.get("podCliqueScalingGroups") or ()
+        if group.get("resourceSharing")
+    }
 
 
 _KINDS: dict[str, Callable[[Json, Json], tuple[list[PodGroup], Json]]] = {

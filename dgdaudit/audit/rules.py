@@ -79,6 +79,13 @@ WORKLOAD_RECREATED = Rule(
     "The workload was deleted and created again.",
     "Its UID changed during a handoff, so all its pods are replaced whatever its template.",
 )
+GROVE_UPGRADED = Rule(
+    "grove-replaces-pods",
+    ROLLS,
+    "The Grove version that goes with the new release replaces every pod.",
+    "The two Grove versions compute different hashes from the same pod template, so Grove starts a rolling update as"
+    " soon as it is upgraded, whether by the chart or by you.",
+)
 REPLICAS_CHANGED = Rule(
     "pod-count-changed",
     ROLLS,

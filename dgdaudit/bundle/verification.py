@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from dgdaudit.audit import rules
-from dgdaudit.audit.compare import SNAPSHOT_RULES, compare
+from dgdaudit.audit.compare import SNAPSHOT_RULES, compare, total_cost
 from dgdaudit.audit.results import Verdict, worst
 from dgdaudit.bundle.archive import read_archive, sum_problems
 from dgdaudit.bundle.layout import FORMAT, FORMAT_VERSION, INDEX, REPORT, snapshot_from
@@ -84,13 +84,15 @@ class _Replay:
 
     def _upgrade(self, dgd: str, upgrade: Json, pair: tuple[Snapshot, Snapshot] | None) -> Iterator[str]:
         hop = f"{upgrade['from']} to {upgrade['to']} under {upgrade['provider']}"
-        comparison = compare(*(pair or (Snapshot("", unsupported="No snapshot."),) * 2))
+        before, after = pair or (Snapshot("", unsupported="No snapshot."),) * 2
+        comparison = compare(before, after)
         found = {finding.rule for finding in comparison.findings}
         recorded = [finding for finding in upgrade["findings"] if finding["rule"] not in _RECOMPUTED | found]
         verdict = worst([*(f.verdict for f in comparison.findings), *(Verdict(f["verdict"]) for f in recorded)])
         self.verification.taken_as_recorded += len(recorded)
         self.verification.verdicts.append((f"{dgd}, {hop}", verdict))
-        cost = (comparison.cost.pods, comparison.cost.gpus)
+        total = total_cost(comparison, before, (finding["rule"] for finding in recorded))
+        cost = (total.pods, total.gpus)
         if verdict != upgrade["verdict"]:
             yield f"{hop}: the report says {upgrade['verdict']}, but the snapshots give {verdict}"
         elif cost != (upgrade["cost"]["pods"], upgrade["cost"]["gpus"]):

@@ -9,6 +9,7 @@ from dgdaudit.cli.config import Config
 from dgdaudit.forecast.rollback import Rollback
 from dgdaudit.forecast.scenario import Scenario
 from dgdaudit.live.chart_sources import PUBLISHED
+from dgdaudit.manifests.values import with_placeholders
 from dgdaudit.model.inputs import Manifest, Provider
 from dgdaudit.model.objects import dig
 from dgdaudit.model.release import Release
@@ -36,7 +37,7 @@ class Planner:
             *("helm", "upgrade", sides.new.helm_release, PUBLISHED.format(version=new.version)),
             *("--namespace", sides.new.helm_namespace, "--wait"),
             # What was installed keeps its values, and gets the new chart's defaults, as the audit assumes.
-            *(["--reset-then-reuse-values"] if not self.config.from_values else []),
+            "--reset-values" if self.config.from_values else "--reset-then-reuse-values",
             *_each("--values", files),
             *_each("--set", self._assignments()),
         )
@@ -76,8 +77,7 @@ class Planner:
         yield from _each("--pull-secret", config.pull_secrets)
 
     def _assignments(self) -> list[str]:
-        assignments = self.config.assignments
-        return [it if self.show_values else f"{it.partition('=')[0]}=<your value>" for it in assignments]
+        return [it if self.show_values else with_placeholders(it, "<your value>") for it in self.config.assignments]
 
     def _reasons(self, back: Rollback, verdict: Verdict) -> tuple[str, ...]:
         said = (f"{dgd}: {finding.message}" if dgd else finding.message for dgd, finding in back.having(verdict))

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from dgdaudit.audit import rules
-from dgdaudit.audit.compare import compare, denials
+from dgdaudit.audit.compare import compare, denials, total_cost
 from dgdaudit.audit.results import Cost, Difference, Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attempts import denied
 from dgdaudit.forecast.attribution import attributed, blamed, suspects
+from dgdaudit.forecast.grove_upgrade import grove_restarts
 from dgdaudit.forecast.scenario import Route
 from dgdaudit.model.objects import Json, reference_to
 from dgdaudit.model.release import Change, Release
@@ -90,7 +91,9 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
     gaps = (_gap(catalog().changes[change]) for change in unmodelled(before, old, new))
     races = _cold_start(before, after, new) if route.sides.pull_secrets_known else ()
     runtimes = unsupported_runtimes(after.dgd, new.release)
-    return Hop(before, after, (*findings, *gaps, *races, *refusals, *runtimes), comparison.cost)
+    restarts = grove_restarts(before, old.release, new.release)
+    cost = total_cost(comparison, before, (it.rule for it in restarts))
+    return Hop(before, after, (*findings, *restarts, *gaps, *races, *refusals, *runtimes), cost)
 
 
 def _cold_start(before: Snapshot, after: Snapshot, new: Operator) -> Iterator[Finding]:

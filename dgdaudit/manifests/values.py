@@ -46,6 +46,11 @@ def merge_values(lower: Json, higher: Json) -> Json:
     return merged
 
 
+def with_placeholders(assignments: str, placeholder: str) -> str:
+    """The argument of a valid --set, with every key and none of the values."""
+    return ",".join(f"{match['key']}={placeholder}" for match in _ASSIGNMENT.finditer(assignments))
+
+
 def _parse(text: str) -> Iterator[tuple[Key, Any]]:
     position = 0
     while position < len(text):

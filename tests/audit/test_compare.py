@@ -119,6 +119,24 @@ def test_cost_counts_the_pods_and_gpus_that_restart(make, pods):
     assert compare(snapshot(make("a")), snapshot(make("b"))).cost.restarts == (Restart("Decode", pods, 4 * pods),)
 
 
+def test_a_changed_leader_takes_its_workers_with_it():
+    changed = leader_worker_set()
+    changed["spec"]["leaderWorkerTemplate"]["leaderTemplate"]["spec"] = pod("b")
+    assert compare(snapshot(leader_worker_set()), snapshot(changed)).cost.pods == 6
+
+
+def test_a_changed_clique_takes_its_scaling_group_with_it_but_no_other_clique():
+    groups = [{"name": "g", "cliqueNames": ["a", "b"], "replicas": 5}]
+    sets = (clique_set(clique("a", image), B, clique("c"), podCliqueScalingGroups=groups) for image in "ab")
+    assert compare(*map(snapshot, sets)).cost.pods == 10
+
+
+def test_a_clique_has_as_many_pods_as_its_component_was_scaled_to():
+    dgd = {"metadata": {}, "spec": {"components": [{"name": "Decode", "replicas": 7}]}}
+    sides = (Snapshot("r", dgd, (clique_set(clique("a", image, replicas=1)),)) for image in "ab")
+    assert compare(*sides).cost.restarts == (Restart("Decode", 7, 28),)
+
+
 @pytest.mark.parametrize(
     ("before", "after", "expected"),
     [

@@ -12,11 +12,11 @@ def config(tmp_path, monkeypatch):
 
 
 def test_defaults_come_from_the_file_and_options_win(config, tmp_path):
-    config("version: 1\r\nfrom: 1.3.0\r\nto: 1.4.0\r\nprovider: lws\r\nvalues: nats.yaml\r\n", "utf-16")
+    config("version: 1\r\nfrom: 1.3.0\r\nto: 1.4.0\r\nprovider: grove\r\nvalues: nats.yaml\r\n", "utf-16")
     (tmp_path / "nats.yaml").write_text("global: {nats: {install: true}}")
     (tmp_path / "d.yaml").write_text(str(graph()))
-    run = dgdaudit("matrix", "d.yaml", "--format", "json", "--provider", "grove")
-    assert [(it["from"], it["provider"], it["verdict"]) for it in run.upgrades] == [("1.3.0", "grove", "safe")]
+    run = dgdaudit("matrix", "d.yaml", "--format", "json", "--provider", "lws")
+    assert [(it["from"], it["provider"], it["verdict"]) for it in run.upgrades] == [("1.3.0", "lws", "safe")]
 
 
 @pytest.mark.parametrize(

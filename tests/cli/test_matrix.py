@@ -103,7 +103,7 @@ def test_providers(options, providers):
 def test_values_apply_to_their_own_side(tmp_path):
     (tmp_path / "nats.yaml").write_text("global: {nats: {install: true}}")
     assert set(matrix(graph(), "1.3.0", "1.4.0").verdicts) == {"rolls"}
-    assert set(matrix(graph(), "1.3.0", "1.4.0", "--to-values", "nats.yaml").verdicts) == {"safe"}
+    assert matrix(graph(), "1.3.0", "1.4.0", "--provider", "lws", "--to-values", "nats.yaml").verdicts == ["safe"]
     assert set(matrix(graph(), "1.4.0", "1.4.0", "--from-values", "nats.yaml").verdicts) == {"rolls"}
 
 

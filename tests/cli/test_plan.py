@@ -14,7 +14,8 @@ def test_each_hop_has_its_command_grove_restarts_outage_and_rollback():
     assert "nats:\n    install: true" in before
     assert "dynamo-platform-1.4.0.tgz" in first
     assert "--values dgdaudit-values.yaml" in first
-    assert "**Restarts:** none." in first
+    assert "| grove-built-with-kubernetes-1-35 |" in first
+    assert "**Restarts:** none." in plan(dgd, "1.3.0", "1.4.0", "--provider", "lws")
     assert "Grove moves from v0.1.0-alpha.12-rc1 to v0.1.0-alpha.13" in second
     assert "| `prod/llama` | 6 | 3 |" in second
     assert "Write outage" in second
@@ -29,6 +30,19 @@ def test_fixes_come_first_and_are_counted_in():
 
 def test_rollback_ends_where_it_cannot_be_checked():
     assert "rollback works: 1.6.0.** Going back from 1.7.0 could not be checked" in plan(graph(), "1.5.0", "1.7.0")
+
+
+def test_helm_is_always_told_what_to_do_with_the_installed_values(tmp_path):
+    """Given no values and no flag, Helm 3 and 4 keep the old ones, which --from-values says are dropped."""
+    (tmp_path / "old.yaml").write_text("global: {nats: {install: true}}")
+    assert " --reset-values" in plan(graph(), "1.4.0", "1.5.0", "--from-values", tmp_path / "old.yaml")
+    assert " --reset-then-reuse-values" in plan(graph(), "1.4.0", "1.5.0")
+
+
+def test_every_key_of_a_masked_assignment_stays_in_the_command():
+    text = plan(graph(), "1.4.0", "1.5.0", "--set", r"a.b=x\,secret=1,c[0]={secret,d=2},e=3")
+    assert "--set 'a.b=<your value>,c[0]=<your value>,e=<your value>'" in text
+    assert "secret" not in text.partition("helm upgrade")[2].partition("\n")[0]
 
 
 def test_set_values_are_not_printed():
