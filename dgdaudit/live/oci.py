@@ -7,9 +7,10 @@ an unreachable host for two minutes.
 import hashlib
 import os
 import re
+import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -46,10 +47,14 @@ def login_files() -> list[str]:
     """Where `docker login`, `podman login` and `helm registry login` write."""
     variable = os.environ.get
     settings = variable("XDG_CONFIG_HOME") or Path.home() / ".config"
+    usual = variable("XDG_CONFIG_HOME") or Path.home() / (
+        "Library/Preferences" if sys.platform == "darwin" else ".config"
+    )
+    helm = variable("HELM_CONFIG_HOME") or Path(usual, "helm")
     candidates = (
         Path(variable("DOCKER_CONFIG") or Path.home() / ".docker", "config.json"),
         Path(variable("REGISTRY_AUTH_FILE") or Path(variable("XDG_RUNTIME_DIR") or settings, "containers/auth.json")),
-        Path(variable("HELM_REGISTRY_CONFIG") or Path(settings, "helm/registry/config.json")),
+        Path(variable("HELM_REGISTRY_CONFIG") or Path(helm, "registry/config.json")),
     )
     return [str(path) for path in candidates if path.is_file()]
 
@@ -66,6 +71,7 @@ class Repository:
         self.host: str = parsed.registry
         self.version: str = parsed.digest or parsed.tag
         self._login_name = self.host
+        self._login_hosts = DOCKER_HUB if self.host in DOCKER_HUB else (self.host,)
         path = parsed.api_prefix
         if self.host in DOCKER_HUB:
             self.host, self._login_name = "registry-1.docker.io", "https://index.docker.io/v1/"
@@ -125,26 +131,35 @@ class Repository:
         return request
 
     def _answers(self, challenge: requests.Response) -> Iterator[str]:
-        """With the user's login, then without: a key for another organisation makes NGC deny even public images."""
+        """With each of the user's logins, then without: a key for another organisation makes NGC deny public images."""
         demand = challenge.headers.get("WWW-Authenticate", "").lower()
         if demand.startswith("basic"):
-            backend = self._logged_in("basic")
-            if hasattr(backend, "_basic_auth"):
-                yield backend.get_auth_header()["Authorization"]
+            yield from (backend.get_auth_header()["Authorization"] for backend in self._logged_in("basic"))
         elif "realm=" in demand:
-            for backend in (self._logged_in("token"), oras.auth.get_auth_backend("token", self._session)):
+            in_the_clear = self._url.startswith("https:") and 'realm="http:' in demand
+            anonymous = oras.auth.get_auth_backend("token", self._session)
+            for backend in chain(() if in_the_clear else self._logged_in("token"), [anonymous]):
                 headers, granted = backend.authenticate_request(challenge, {})
                 if granted:
                     yield headers["Authorization"]
 
-    def _logged_in(self, kind: str) -> Any:
-        backend = oras.auth.get_auth_backend(kind, self._session)
-        backend.get_container = lambda name: SimpleNamespace(registry=name)
-        try:
-            backend.load_configs(self._login_name, login_files())
-        except (OSError, ValueError, AttributeError) as error:
-            raise UserError(f"the registry logins in {', '.join(login_files())} cannot be read: {error}") from error
-        return backend
+    def _logged_in(self, kind: str) -> Iterator[Any]:
+        """A file at a time: oras merges several in no fixed order, and keeps the credential store of only one."""
+        for file in login_files():
+            backend = oras.auth.get_auth_backend(kind, self._session)
+            try:
+                backend._auth_config = logins = orjson.loads(Path(file).read_bytes())
+                # Docker also takes a key that is a URL.
+                keys = [key for key in logins.get("auths") or () if _host_of(key) in self._login_hosts]
+                found = any(map(backend._load_auth, dict.fromkeys([*keys, self._login_name])))
+            except (OSError, ValueError, AttributeError) as error:
+                raise UserError(f"the registry logins in {file} cannot be read: {error}") from error
+            if found:
+                yield backend
+
+
+def _host_of(key: str) -> str:
+    return key.rpartition("://")[2].partition("/")[0]
 
 
 def _valid(digest: str) -> str:

@@ -1,14 +1,16 @@
 import json
 import os
+import ssl
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import trustme
 
 from dgdaudit.live import registry as images
 from dgdaudit.live.registry import ImageUnavailable, pull_operator
-from tests.chart.local_registry import HERE, archive, login, serving
+from tests.chart.local_registry import HERE, archive, login, running, serving
 
 CRDS = "opt/dynamo-operator/crds"
 OPERATOR = {"manager": "the manager", f"{CRDS}/dgd.yaml": "a CRD", "etc/passwd": "not wanted"}
@@ -155,6 +157,37 @@ def test_uses_a_credential_helper(registry, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     log_in({"credsStore": "test"})
     assert pull_operator(registry.reference("1.4.0")).manager.is_file()
+
+
+@pytest.mark.parametrize("key", ["https://{}", "https://{}/v2/"])
+def test_a_login_may_be_kept_under_a_url(registry, key):
+    registry.image("1.4.0", OPERATOR)
+    registry.login = login("me", "secret")
+    log_in({"auths": {key.format(registry.host): {"auth": registry.login}}})
+    assert pull_operator(registry.reference("1.4.0")).manager.is_file()
+
+
+def test_a_stale_login_of_one_tool_does_not_hide_that_of_another(registry, tmp_path, monkeypatch):
+    registry.image("1.4.0", OPERATOR)
+    registry.login = login("me", "secret")
+    log_in({"auths": {registry.host: {"auth": login("me", "stale")}}})
+    (tmp_path / "registry").mkdir()
+    (tmp_path / "registry/config.json").write_text(json.dumps({"auths": {registry.host: {"auth": registry.login}}}))
+    monkeypatch.delenv("HELM_REGISTRY_CONFIG")
+    monkeypatch.setenv("HELM_CONFIG_HOME", str(tmp_path))
+    assert pull_operator(registry.reference("1.4.0")).manager.is_file()
+
+
+def test_a_login_for_https_is_not_sent_to_a_token_service_without_it(registry, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ca.pem"))
+    challenge = {"WWW-Authenticate": f'Bearer realm="http://{registry.host}/token"'}
+    with running(lambda request: (401, challenge, b""), context) as host:
+        log_in({"auths": {host: {"auth": login("me", "secret")}}})
+        assert "denies access" in refusal(f"https://{host}/team/operator:1.4.0")
+    assert {authorization for _, _, authorization in registry.requests} == {None}
 
 
 def test_a_login_that_is_denied_does_not_hide_a_public_image(registry, capsys):
