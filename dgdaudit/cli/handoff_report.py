@@ -132,7 +132,7 @@ class Evidence:
             yield "Empty stand-ins took the place of volume claims, device classes, topologies and pull secrets."
             yield "Neither Grove's nor LeaderWorkerSet's controller or webhook was started."
             if not self.runs[0][0].scenario:
-                yield "The rules do not know these builds: findings name no cause, and Grove's own upgrade is not judged."
+                yield "The rules do not know these builds, so no cause is named and Grove's upgrade is not judged."
         yield from (note for _, hops in self.runs for hop in hops for note in hop.notes)
 
 

@@ -1,25 +1,23 @@
 """The one door to a Kubernetes API server: raw JSON in and out, and errors of our own.
 
-The `kubernetes` package supplies kubeconfigs, credentials and TLS. Its typed APIs are left alone, since they take over
+The `kubernetes` package supplies credentials and TLS. Its typed APIs are left alone, since they take over
 a second to import and drop the fields that they do not know.
 """
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 from urllib.parse import urlencode
 
 import orjson
 import urllib3
-import yaml
 
 from dgdaudit import __version__
+from dgdaudit.live.kubeconfig import Access, access
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.objects import Json
 
@@ -27,9 +25,11 @@ PAGE_SIZE = 500
 ATTEMPTS = 10
 WATCH_SECONDS = 60
 _TIMEOUT = urllib3.Timeout(connect=10, read=WATCH_SECONDS + 15)
+# A load balancer may drop a connection that was idle. Only a read is safe to send again.
+_READ_AGAIN = urllib3.Retry(connect=0, read=2, other=0, respect_retry_after_header=False)
 _METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 _DISCOVERY = ",".join(
-    f"application/json;g=apidiscovery.k8s.io;v={v};as=APIGroupDiscoveryList" for v in ("v2", "v2beta1")
+    [*(f"application/json;g=apidiscovery.k8s.io;v={v};as=APIGroupDiscoveryList" for v in ("v2", "v2beta1")), "*/*"]
 )
 
 
@@ -69,12 +69,14 @@ class Resource:
 class Kube:
     """Safe to share between threads."""
 
-    def __init__(self, configuration: Any, context: str, namespace: str | None) -> None:
+    def __init__(self, way_in: Access) -> None:
         from kubernetes.client.rest import RESTClientObject
 
+        configuration = way_in.configuration
         configuration.connection_pool_maxsize = 16
         self.server: str = configuration.host
-        self.context, self.namespace = context, namespace
+        self.context, self.namespace = way_in.context, way_in.namespace
+        self._impersonation = way_in.impersonation
         self._configuration = configuration
         self._pool: urllib3.PoolManager = RESTClientObject(configuration).pool_manager
         self._credentials = threading.Lock()
@@ -83,24 +85,10 @@ class Kube:
     @classmethod
     def connect(cls, kubeconfig: Path | None = None, context: str | None = None, *, direct: bool = False) -> Self:
         """As kubectl would, with None for its defaults. `direct` ignores proxy variables. The file is never written."""
-        client, config = map(import_module, ("kubernetes.client", "kubernetes.config"))
-
-        files = str(kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config")
-        configuration = client.Configuration()
-        try:
-            merged = config.kube_config.KubeConfigMerger(files).config
-            if merged is None:
-                raise UserError(f"there is no kubeconfig at {files}")
-            loader = config.kube_config.KubeConfigLoader(merged, context, config_base_path=None)
-            loader.load_and_set(configuration)
-        except (config.ConfigException, yaml.YAMLError, OSError) as error:
-            raise UserError(f"cannot use the kubeconfig: {str(error).splitlines()[0]}") from None
-        except (TypeError, KeyError, AttributeError):
-            raise UserError(f"{files} does not have the shape of a kubeconfig") from None
+        way_in = access(kubeconfig, context)
         if direct:
-            configuration.proxy = None
-        chosen = loader.current_context
-        return cls(configuration, chosen["name"], chosen["context"].get("namespace"))
+            way_in.configuration.proxy = None
+        return cls(way_in)
 
     def get(self, path: str, **query: str) -> Json:
         return self._json("GET", path, query)
@@ -164,21 +152,12 @@ class Kube:
 
     def resources(self) -> list[Resource]:
         """All that is served now. Within a group, the preferred version comes first."""
-        self._resources = [
-            Resource(
-                f"{group['metadata'].get('name', '')}/{version['version']}".removeprefix("/"),
-                served["responseKind"]["kind"],
-                served["resource"],
-                served["scope"] == "Namespaced",
-                tuple(served["verbs"]),
-            )
-            for root in ("/api", "/apis")
-            for group in self._json("GET", root, {}, headers={"Accept": _DISCOVERY})["items"]
-            for version in group.get("versions") or []
-            for served in version.get("resources") or []
-            if served.get("responseKind")
-        ]
-        return self._resources
+        found: list[Resource] = []
+        for root in ("/api", "/apis"):
+            answer = self._json("GET", root, {}, headers={"Accept": _DISCOVERY})
+            found += _aggregated(answer) if "items" in answer else self._group_by_group(root, answer)
+        self._resources = found
+        return found
 
     def resource(self, api_version: str, kind: str) -> Resource:
         for afresh in (False, True):
@@ -190,6 +169,17 @@ class Kube:
     def path(self, obj: Json) -> str:
         metadata = obj["metadata"]
         return self.resource(obj["apiVersion"], obj["kind"]).path(metadata.get("namespace"), metadata["name"])
+
+    def _group_by_group(self, root: str, answer: Json) -> Iterator[Resource]:
+        """Servers before 1.27, and some proxies, name only their versions."""
+        versions = answer.get("versions") or [
+            it["groupVersion"] for group in answer["groups"] for it in (group["preferredVersion"], *group["versions"])
+        ]
+        for version in dict.fromkeys(versions):
+            with tolerating(404, 503):  # An extension server that is down, as metrics-server often is.
+                for it in self.get(f"{root}/{version}").get("resources") or ():
+                    if "/" not in it["name"]:
+                        yield Resource(version, it["kind"], it["name"], it["namespaced"], tuple(it["verbs"]))
 
     def _list(self, path: str, query: dict[str, str], headers: Json | None = None) -> tuple[list[Json], str]:
         found: list[Json] = []
@@ -221,7 +211,10 @@ class Kube:
     def _json(
         self, method: str, path: str, query: dict[str, str], body: Json | None = None, headers: Json | None = None
     ) -> Json:
-        answer: Json = orjson.loads(self._send(method, path, query, body, headers).data)
+        try:
+            answer: Json = orjson.loads(self._send(method, path, query, body, headers).data)
+        except orjson.JSONDecodeError:
+            raise ApiError(0, "Unreachable", f"{self.server} does not answer as a Kubernetes API server") from None
         return answer
 
     def _send(
@@ -239,17 +232,21 @@ class Kube:
             "User-Agent": f"dgdaudit/{__version__}",
         }
         for attempts_left in reversed(range(ATTEMPTS)):
+            sent = urllib3.HTTPHeaderDict(plain | self._authorization() | (headers or {}))
+            sent.extend(self._impersonation)
             with self._reaching():
                 response = self._pool.request(
                     method,
                     f"{self.server}{path}?{urlencode(query, doseq=True)}",
                     body=None if body is None else orjson.dumps(body),
-                    headers=plain | self._authorization() | (headers or {}),
+                    headers=sent,
                     timeout=_TIMEOUT,
-                    retries=False,
+                    retries=_READ_AGAIN if method == "GET" else False,
+                    redirect=False,
                     preload_content=not stream,
                 )
-            if response.status != 429 or not attempts_left:
+            busy = response.status == 429 or (response.status >= 500 and "Retry-After" in response.headers)
+            if not busy or not attempts_left:
                 break
             response.drain_conn()
             time.sleep(urllib3.Retry().get_retry_after(response) or 0.5)
@@ -260,7 +257,7 @@ class Kube:
     def _authorization(self) -> dict[str, str]:
         with self._credentials:  # Reading a token that has expired runs the kubeconfig's credential plugin again.
             settings = self._configuration.auth_settings().values()
-        return {setting["key"]: setting["value"] for setting in settings if setting["value"]}
+        return {setting["key"]: setting["value"].strip() for setting in settings if setting["value"]}
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
@@ -268,6 +265,15 @@ class Kube:
             yield
         except urllib3.exceptions.HTTPError as error:
             raise ApiError(0, "Unreachable", f"no answer from {self.server}: {error.__cause__ or error}") from None
+
+
+def _aggregated(answer: Json) -> Iterator[Resource]:
+    for group in answer["items"]:
+        for version in group.get("versions") or ():
+            api_version = f"{group['metadata'].get('name', '')}/{version['version']}".removeprefix("/")
+            for it in version.get("resources") or ():
+                if kind := (it.get("responseKind") or {}).get("kind"):
+                    yield Resource(api_version, kind, it["resource"], it["scope"] == "Namespaced", tuple(it["verbs"]))
 
 
 @contextmanager

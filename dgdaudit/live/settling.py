@@ -110,7 +110,7 @@ class Settling:
         return [(self._subject.kind, key), *further]
 
     def _is_untouched(self, key: str) -> bool:
-        """An object that is put back sets off a reconcile of its owner, which succeeds if the owner is not found yet."""
+        """A restored object sets off a reconcile of its owner, which succeeds if the owner is not found yet."""
         resource = self._stored[key].resource
         return key in self._restored and not resource["metadata"].get("finalizers") and not resource.get("status")
 

@@ -1,4 +1,5 @@
 import json
+import socket
 import sys
 import threading
 from contextlib import contextmanager
@@ -6,11 +7,13 @@ from itertools import islice
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+import yaml
 
 from dgdaudit.live import kube as module
 from dgdaudit.live.crds import CRDS, install_crds
 from dgdaudit.live.kube import ApiError, Kube
 from dgdaudit.live.processes import free_port
+from dgdaudit.live.survey.access import Reader
 from dgdaudit.model.errors import UserError
 from tests.chart.local_registry import running
 from tests.chart.small_chart import crd
@@ -36,7 +39,8 @@ def scripted(folder, *answers, user=None):
     def answer(request):
         asked.append(dict(parse_qsl(urlsplit(request.path).query)) | {"as": request.headers["Authorization"]})
         status, *documents = left.pop(0)
-        return status, {"Retry-After": "0"}, "".join(json.dumps(each) + "\n" for each in documents).encode()
+        wait = {"Retry-After": "0"} if status in (429, 504) else {}
+        return status, wait, "".join(json.dumps(each) + "\n" for each in documents).encode()
 
     with running(answer) as host:
         yield Kube.connect(kubeconfig(folder, f"http://{host}", user), "mine", direct=True), asked
@@ -76,9 +80,37 @@ def test_a_watch_resumes_from_its_bookmark_and_lists_again_once_expired(tmp_path
     assert [query.get("resourceVersion") for query in asked] == [None, "1", "7", None]
 
 
-def test_throttling_is_waited_out(tmp_path):
-    with scripted(tmp_path, (429, {"message": "slow down"}), (200, pod("a"))) as (kube, _):
+@pytest.mark.parametrize("status", [429, 504])
+def test_throttling_is_waited_out(tmp_path, status):
+    with scripted(tmp_path, (status, {"message": "slow down"}), (200, pod("a"))) as (kube, _):
         assert kube.get("/pods/a") == pod("a")
+
+
+def test_a_read_is_sent_again_when_the_connection_drops(tmp_path):
+    asked = []
+
+    def answer(request):
+        asked.append(request.path)
+        if len(asked) == 1:
+            request.connection.shutdown(socket.SHUT_RDWR)
+        return 200, {}, b"{}"
+
+    with running(answer) as host:
+        assert Kube.connect(kubeconfig(tmp_path, f"http://{host}"), "mine").get("/") == {}
+    assert len(asked) == 2
+
+
+def test_a_login_page_is_no_api_server(tmp_path):
+    with running(lambda request: (200, {}, b"<html>")) as host, pytest.raises(ApiError, match="does not answer as"):
+        Kube.connect(kubeconfig(tmp_path, f"http://{host}"), "mine").resources()
+
+
+def test_grove_is_read_in_the_version_that_the_operator_writes(tmp_path):
+    sets = {"resource": "podcliquesets", "responseKind": {"kind": "PodCliqueSet"}, "scope": "Namespaced", "verbs": []}
+    versions = [{"version": version, "resources": [sets]} for version in ("v1beta1", "v1alpha1")]
+    grove = {"metadata": {"name": "grove.io"}, "versions": versions}
+    with scripted(tmp_path, (200, {"items": []}), (200, {"items": [grove]})) as (kube, _):
+        assert Reader(kube).versions("grove.io", "PodCliqueSet")[0].api_version == "grove.io/v1alpha1"
 
 
 def test_an_expired_token_runs_the_credential_plugin_again(tmp_path):
@@ -136,6 +168,27 @@ def test_pages_are_joined_and_typed(kube, monkeypatch):
     assert kube.items("/api/v1/configmaps", labelSelector="test=paged") == made
     for obj in made:
         kube.delete(kube.path(obj))
+
+
+@pytest.mark.live
+def test_discovery_without_aggregation_finds_the_same(kube, monkeypatch):
+    def built_in():
+        return {resource for resource in kube.resources() if "." not in resource.group.removesuffix(".k8s.io")}
+
+    aggregated = built_in()
+    monkeypatch.setattr(module, "_DISCOVERY", "application/json")
+    assert built_in() == aggregated != set()
+
+
+@pytest.mark.live
+def test_the_server_sees_the_user_and_groups_that_the_kubeconfig_impersonates(plane, tmp_path):  # noqa: F811
+    config = yaml.safe_load(plane.kubeconfig.read_text())
+    extra = {"example.com/why": ["a", "b"]}
+    config["users"][0]["user"] |= {"as": "ci", "as-uid": "7", "as-groups": ["x", "y"], "as-user-extra": extra}
+    (tmp_path / "config").write_text(json.dumps(config))
+    review = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "metadata": {}}
+    seen = Kube.connect(tmp_path / "config").create(review)["status"]["userInfo"]
+    assert seen == {"username": "ci", "uid": "7", "groups": ["x", "y", "system:authenticated"], "extra": extra}
 
 
 @pytest.mark.live
