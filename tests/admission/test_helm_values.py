@@ -27,12 +27,12 @@ def test_set_syntax(text, values):
     ("text", "message"),
     [
         ("a", "expected KEY=VALUE"),
-        ("a=x,y", "expected KEY=VALUE at 'y'"),
+        ("a=x,y", "expected KEY=VALUE at character 5"),
         ("a={x", "expected KEY=VALUE"),
         ("a[-1]=x", "expected KEY=VALUE"),
         ("a[65537]=x", "indexes up to"),
         ("a." * 40 + "b=x", "levels of nesting"),
-        ("a=1,a.b=2", "cannot set 'b' inside 1"),
+        ("a=1,a.b=2", "cannot set 'b' inside what an earlier"),
     ],
 )
 def test_bad_assignments(text, message):
