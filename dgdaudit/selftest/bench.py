@@ -11,14 +11,7 @@ from dgdaudit.model.objects import key_of
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.rollout import is_rolling
 from dgdaudit.selftest.conditions import Case
-from dgdaudit.selftest.generate_features import DOMAINS, TOPOLOGY
 from dgdaudit.selftest.trial import Setup, Trial
-
-_LEVELS = {"levels": [{"domain": domain, "key": f"topology.example.com/{domain}"} for domain in DOMAINS]}
-_TOPOLOGIES = [
-    {"apiVersion": "grove.io/v1alpha1", "kind": kind, "metadata": {"name": TOPOLOGY}, "spec": _LEVELS}
-    for kind in ("ClusterTopology", "ClusterTopologyBinding")
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +27,8 @@ class RealBench:
             for case in cases
             for secret in case.pull_secrets
         ]
-        subject = dynamo_subject(self.operators(setup), secrets)
         hops = hand_over(
-            replace(subject, surroundings=lambda dgd: (*subject.surroundings(dgd), *_TOPOLOGIES)),
+            dynamo_subject(self.operators(setup), secrets),
             # Only what the operator writes is compared, so ReplicaSets and Pods would be wasted work.
             control_plane(offline=self.offline, controllers=False),
             [case.dgd for case in cases],

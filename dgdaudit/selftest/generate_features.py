@@ -4,19 +4,18 @@ from dgdaudit.model.objects import Json
 from dgdaudit.selftest.generate_values import Dice
 
 TOPOLOGY = "racks"
-DOMAINS = ("zone", "block", "rack", "host")
-"""The levels of that cluster topology, broadest first."""
+_DOMAINS = ("zone", "block", "rack", "host")  # broadest first
 
 
 def add_topology(dice: Dice, spec: Json, components: list[Json], alpha: bool) -> None:
     constraint = {"topologyProfile" if alpha else "clusterTopologyName": TOPOLOGY}
     if dice.chance(0.6):
-        constraint["packDomain"] = dice.pick(DOMAINS[:2])
+        constraint["packDomain"] = dice.pick(_DOMAINS[:2])
     spec["topologyConstraint"] = constraint
     for component in components:
         component.pop("providerOverride", None)
         if dice.chance(0.4 if "packDomain" in constraint else 0.9):
-            component["topologyConstraint"] = {"packDomain": dice.pick(DOMAINS[1:])}
+            component["topologyConstraint"] = {"packDomain": dice.pick(_DOMAINS[1:])}
 
 
 def restart(dice: Dice, names: list[str], grove: bool) -> Json:

@@ -91,6 +91,9 @@ def _file_errors(kind: str, source: Json, path: str) -> Errors:
 
 def _projection_errors(source: Json, path: str) -> Errors:
     yield from within(source, path, "defaultMode", 0, 0o777)
+    files = [file for projection in source.get("sources") or () for file in _projected_files(projection)]
+    if len(set(files)) < len(files):
+        yield f"{path}: Invalid value: conflicting duplicate paths"
     for projection, at in each(source, path, "sources"):
         if len(projection) > 1:
             yield f"{at}: Forbidden: may not specify more than 1 volume type per source"
@@ -101,3 +104,9 @@ def _projection_errors(source: Json, path: str) -> Errors:
                 yield from within(projected, f"{at}.{kind}", "expirationSeconds", 600, 2**32)
                 yield from well_formed(projected, f"{at}.{kind}", "path", _is_file)
             yield from _file_errors(kind, projected, f"{at}.{kind}")
+
+
+def _projected_files(projection: Json) -> list[str]:
+    """A service account token is left out, as Kubernetes lets it share a path."""
+    items = [item for projected in projection.values() for item in projected.get("items") or ()]
+    return [item["path"] for item in (*items, projection.get("clusterTrustBundle", {})) if item.get("path")]
