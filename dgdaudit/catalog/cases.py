@@ -14,21 +14,25 @@ class Case:
     name: str
     summary: str
     options: tuple[str, ...]
-    """For `dgdaudit matrix`."""
+    """For `dgdaudit matrix`. {case} stands for the case's folder."""
     verdict: str
     rule: str
     change: str | None = None
     near_miss_options: tuple[str, ...] = ()
     """Added for the near miss, where what tells the two apart is outside the manifest."""
+    near_miss_verdict: str = "safe"
+    """Worse only where the release affects every DGD. The near miss never has the case's finding."""
     link: str | None = None
 
     @property
-    def dgd(self) -> Path:
-        return CASES / self.name / "dgd.yaml"
+    def folder(self) -> Path:
+        return CASES / self.name
 
-    @property
-    def near_miss(self) -> Path:
-        return CASES / self.name / "near-miss.yaml"
+    def arguments(self, root: Path = CASES, *, near_miss: bool = False) -> list[str]:
+        """For `dgdaudit matrix`, with the cases' folders under `root`."""
+        folder = root / self.name
+        manifest, extra = ("near-miss.yaml", self.near_miss_options) if near_miss else ("dgd.yaml", ())
+        return [str(folder / manifest), *(word.replace("{case}", str(folder)) for word in (*self.options, *extra))]
 
 
 @cache

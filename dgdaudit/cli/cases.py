@@ -16,7 +16,7 @@ def cases(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: all.")] = None,
     export: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Copy their manifests there.")] = None,
 ) -> None:
-    """List or export the cases: for each known incident, a DGD that shows it and a near miss that stays safe."""
+    """List or export the cases: for each known incident, a DGD that shows it and a near miss that does not."""
     known = {case.name: case for case in shipped.cases()}
     if strangers := [name for name in names or () if name not in known]:
         raise UserError(f"no case is named {strangers[0]!r}. Known cases: {', '.join(known)}")
@@ -26,8 +26,10 @@ def cases(
     for case in chosen:
         print(f"{case.name}: {case.verdict} ({', '.join(filter(None, (case.rule, case.change)))})")
         print_fact("  What", f"{case.summary} {case.link or ''}")
-        manifest = (export or Path("FOLDER")) / case.name / case.dgd.name
-        print(f"  Try       {shlex.join(('dgdaudit', 'matrix', str(manifest), *case.options))}\n")
+        for label, near_miss in (("  Try", False), ("  Near miss", True)):
+            command = shlex.join(("dgdaudit", "matrix", *case.arguments(export or Path("FOLDER"), near_miss=near_miss)))
+            print(f"{label:<12}{command}")
+        print()
     if not export:
         print("`dgdaudit cases --export FOLDER` writes the manifests.")
 
@@ -37,6 +39,6 @@ def _export(chosen: list[shipped.Case], folder: Path) -> None:
         raise FileError(str(taken[0]), None, "exists already; export into another folder")
     try:
         for case in chosen:
-            shutil.copytree(case.dgd.parent, folder / case.name, copy_function=shutil.copyfile)
+            shutil.copytree(case.folder, folder / case.name, copy_function=shutil.copyfile)
     except OSError as error:
         raise FileError(str(folder), None, f"cannot be written: {error.strerror}") from None

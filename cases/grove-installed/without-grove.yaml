@@ -1,0 +1,2 @@
+global:
+  grove: {install: false, enabled: false}

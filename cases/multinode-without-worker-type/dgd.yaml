@@ -1,0 +1,29 @@
+# From operator 1.6 a multinode component that is no worker keeps running, but cannot be re-created.
+apiVersion: nvidia.com/v1beta1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: sglang
+  components:
+  - name: Frontend
+    type: frontend
+    replicas: 1
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.5.0
+  - name: Worker
+    replicas: 1
+    multinode: {nodeCount: 2}
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.5.0
+          command: [python3, -m, dynamo.sglang]
+          args: [--model-path, Qwen/Qwen3-32B, --tensor-parallel-size, "8"]
+          resources:
+            limits: {nvidia.com/gpu: "4"}

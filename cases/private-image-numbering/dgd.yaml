@@ -1,0 +1,30 @@
+# A private tag such as 2.3.0 reads as a runtime of 1.5.0 or later. The hash changes, and Grove workers gain it as a
+# label and a suffix.
+apiVersion: nvidia.com/v1beta1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: vllm
+  components:
+  - name: Frontend
+    type: frontend
+    replicas: 1
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/vllm-runtime:1.4.0
+  - name: Worker
+    type: worker
+    replicas: 2
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: registry.example.com/ml/vllm-runtime:2.3.0
+          command: [python3, -m, dynamo.vllm]
+          args: [--model, Qwen/Qwen3-32B, --tensor-parallel-size, "2"]
+          resources:
+            limits: {nvidia.com/gpu: "2"}

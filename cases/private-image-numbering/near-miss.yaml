@@ -1,0 +1,30 @@
+# Near miss: it states the Dynamo version inside the image.
+apiVersion: nvidia.com/v1beta1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: vllm
+  components:
+  - name: Frontend
+    type: frontend
+    replicas: 1
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/vllm-runtime:1.4.0
+  - name: Worker
+    type: worker
+    replicas: 2
+    runtimeVersionOverride: "1.4.0"
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: registry.example.com/ml/vllm-runtime:2.3.0
+          command: [python3, -m, dynamo.vllm]
+          args: [--model, Qwen/Qwen3-32B, --tensor-parallel-size, "2"]
+          resources:
+            limits: {nvidia.com/gpu: "2"}

@@ -1,0 +1,31 @@
+# Near miss: it has one replica. Both roll, since Grove is upgraded.
+apiVersion: nvidia.com/v1beta1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: sglang
+  components:
+  - name: Frontend
+    type: frontend
+    replicas: 1
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.3.0
+  - name: Worker
+    type: worker
+    replicas: 1
+    multinode: {nodeCount: 2}
+    scalingAdapter: {}
+    podTemplate:
+      spec:
+        containers:
+        - name: main
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.3.0
+          command: [python3, -m, dynamo.sglang]
+          args: [--model-path, Qwen/Qwen3-32B, --tensor-parallel-size, "8"]
+          resources:
+            limits: {nvidia.com/gpu: "4"}

@@ -1,0 +1,26 @@
+# Near miss: a small size can be re-created. It still rolls, for the labels that 1.1 adds.
+apiVersion: nvidia.com/v1alpha1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: vllm
+  services:
+    Frontend:
+      componentType: frontend
+      replicas: 1
+      extraPodSpec:
+        mainContainer:
+          image: nvcr.io/nvidia/ai-dynamo/vllm-runtime:1.0.2
+    Worker:
+      componentType: worker
+      replicas: 2
+      resources:
+        limits: {gpu: "2"}
+      sharedMemory: {size: 64Mi}
+      extraPodSpec:
+        mainContainer:
+          image: nvcr.io/nvidia/ai-dynamo/vllm-runtime:1.0.2
+          command: [python3, -m, dynamo.vllm]
+          args: [--model, Qwen/Qwen3-32B, --tensor-parallel-size, "2"]

@@ -1,0 +1,26 @@
+# On three or more nodes, operator 1.1 raises the worker clique's minAvailable, which Grove does not let change.
+apiVersion: nvidia.com/v1alpha1
+kind: DynamoGraphDeployment
+metadata:
+  name: qwen
+  namespace: serving
+spec:
+  backendFramework: sglang
+  services:
+    Frontend:
+      componentType: frontend
+      replicas: 1
+      extraPodSpec:
+        mainContainer:
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.0.2
+    Worker:
+      componentType: worker
+      replicas: 1
+      multinode: {nodeCount: 4}
+      resources:
+        limits: {gpu: "4"}
+      extraPodSpec:
+        mainContainer:
+          image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.0.2
+          command: [python3, -m, dynamo.sglang]
+          args: [--model-path, Qwen/Qwen3-32B, --tensor-parallel-size, "16"]
