@@ -183,12 +183,13 @@ def test_discovery_without_aggregation_finds_the_same(kube, monkeypatch):
 @pytest.mark.live
 def test_the_server_sees_the_user_and_groups_that_the_kubeconfig_impersonates(plane, tmp_path):  # noqa: F811
     config = yaml.safe_load(plane.kubeconfig.read_text())
+    groups = ["x", "system:masters"]
     extra = {"example.com/why": ["a", "b"]}
-    config["users"][0]["user"] |= {"as": "ci", "as-uid": "7", "as-groups": ["x", "y"], "as-user-extra": extra}
+    config["users"][0]["user"] |= {"as": "ci", "as-uid": "7", "as-groups": groups, "as-user-extra": extra}
     (tmp_path / "config").write_text(json.dumps(config))
     review = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "metadata": {}}
     seen = Kube.connect(tmp_path / "config").create(review)["status"]["userInfo"]
-    assert seen == {"username": "ci", "uid": "7", "groups": ["x", "y", "system:authenticated"], "extra": extra}
+    assert seen == {"username": "ci", "uid": "7", "groups": [*groups, "system:authenticated"], "extra": extra}
 
 
 @pytest.mark.live

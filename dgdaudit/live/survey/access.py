@@ -2,6 +2,7 @@
 
 from dgdaudit.live.kube import ApiError, Kube, Resource
 from dgdaudit.model.objects import Json
+from dgdaudit.rules.workloads.clique_set import GROVE_API
 
 
 class Forbidden(Exception):
@@ -18,7 +19,9 @@ class Reader:
 
     def versions(self, group: str, kind: str) -> list[Resource]:
         """The preferred one first. Empty where the cluster does not serve the kind."""
-        return [resource for resource in self._served if (resource.group, resource.kind) == (group, kind)]
+        served = [resource for resource in self._served if (resource.group, resource.kind) == (group, kind)]
+        # Grove 0.2 prefers v1beta1, but the operator writes, and the rules know, v1alpha1.
+        return sorted(served, key=lambda resource: resource.api_version != GROVE_API)
 
     def items(self, group: str, kind: str, namespace: str | None, **query: str) -> list[Json]:
         versions = self.versions(group, kind)
