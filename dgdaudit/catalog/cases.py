@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -38,7 +39,9 @@ class Case:
 @cache
 def cases() -> tuple[Case, ...]:
     index = yaml.load((CASES / "index.yaml").read_bytes(), yaml.CSafeLoader)
-    return tuple(
-        Case(name, **{key: tuple(it.split()) if key.endswith("options") else it for key, it in facts.items()})
-        for name, facts in index.items()
-    )
+    return tuple(_case(name, facts) for name, facts in index.items())
+
+
+def _case(name: str, facts: dict[str, Any]) -> Case:
+    words = {key: tuple(text.split()) for key, text in facts.items() if key.endswith("options")}
+    return Case(name, **(facts | words))
