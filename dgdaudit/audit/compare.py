@@ -63,6 +63,17 @@ def total_cost(comparison: Comparison, before: Snapshot, rule_ids: Iterable[str]
     return comparison.cost
 
 
+def alike(one: Snapshot, other: Snapshot) -> bool:
+    """Whether `compare` finds the same with either as the later snapshot."""
+    first, second = _as_compared(one), _as_compared(other)
+    return first == second and all(map(same, first, second))
+
+
+def _as_compared(after: Snapshot) -> tuple[object, ...]:
+    hashes = after.dgd and [annotations_of(after.dgd).get(key) for key in HASH_ANNOTATIONS.values()]
+    return after.unsupported, after.refused, after.failed, hashes, after.orphans, *after.objects
+
+
 def denials(before: Mapping[str, str], after: Mapping[str, str]) -> list[Finding]:
     """Each side maps the attempts that it denied (update, scale, recreate) to its message."""
     findings = []

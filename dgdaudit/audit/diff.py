@@ -1,7 +1,6 @@
 """Differences between JSON values, with list items paired by name and a change of order as a kind of its own."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,10 +13,8 @@ _MAPS = ("labels", "annotations")
 
 
 def same(old: Any, new: Any) -> bool:
-    if old is new:
-        return True
     # == alone takes 1 for true.
-    return bool(old == new) and _sorted_json(old) == _sorted_json(new)
+    return old is new or (old == new and (type(old) is str or _sorted_json(old) == _sorted_json(new)))
 
 
 def differences(old: Any, new: Any, path: str = "") -> list[Difference]:
@@ -46,11 +43,11 @@ def _walk(old: Any, new: Any, path: str) -> Iterator[Difference]:
     if path.endswith(_MAPS) and (old or new):
         old, new = ({} if side is ABSENT else side for side in (old, new))
     if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from _walk(old.get(key, ABSENT), new.get(key, ABSENT), _child(path, key))
+        for key, was, now in _changed_entries(old, new):
+            yield from _walk(was, now, _child(path, key))
     elif (before := _by_name(old)) is not None and (after := _by_name(new)) is not None and (before or after):
-        for name in before | after:
-            yield from _walk(before.get(name, ABSENT), after.get(name, ABSENT), f"{path}[{name}]")
+        for name, was, now in _changed_entries(before, after):
+            yield from _walk(was, now, f"{path}[{name}]")
         kept_before = [name for name in before if name in after]
         kept_after = [name for name in after if name in before]
         if kept_before != kept_after:
@@ -59,6 +56,14 @@ def _walk(old: Any, new: Any, path: str) -> Iterator[Difference]:
         yield from _unnamed_items(old, new, path)
     else:
         yield Difference(path, old, new)
+
+
+def _changed_entries(old: dict[str, Any], new: dict[str, Any]) -> list[tuple[str, Any, Any]]:
+    return [
+        (key, was, now)
+        for key in old | new
+        if (was := old.get(key, ABSENT)) is not (now := new.get(key, ABSENT)) and not same(was, now)
+    ]
 
 
 def _child(path: str, key: str) -> str:
@@ -74,13 +79,13 @@ def _by_name(items: Any) -> dict[str, Any] | None:
     if not isinstance(items, list):
         return None
     named: dict[str, Any] = {}
-    repeats: Counter[str] = Counter()
+    repeats: dict[str, int] = {}
     for item in items:
         name = item.get("name") if isinstance(item, dict) else None
         if not isinstance(name, str):
             return None
-        repeats[name] += 1
-        named[name if repeats[name] == 1 else f"{name}#{repeats[name]}"] = item
+        count = repeats[name] = repeats.get(name, 0) + 1
+        named[name if count == 1 else f"{name}#{count}"] = item
     return named if len(named) == len(items) else None
 
 

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from hashlib import sha256
 from typing import NamedTuple
 
 import orjson
@@ -23,6 +24,7 @@ from dgdaudit.model.release import Release
 
 LAYOUTS = RELEASES / "layouts"
 SECTIONS = ("types", "schemas", "crds")
+_REFERENCES = {"types": re.compile(r':"[^",]*?(\w+\.[^",]+)'), "schemas": re.compile(r'"\$ref":"([^"]+)"')}
 Table = dict[str, Json]
 
 
@@ -73,6 +75,23 @@ class Layout:
         return {"type": "object", **self.schemas[schema["$ref"]], **schema} if "$ref" in schema else schema
 
 
+@cache
+def digest(layout: Layout, section: str, name: str) -> bytes:
+    """Of an entry of `types` or `schemas` with all that it refers to. Layouts that agree on it treat it alike."""
+    entries: Mapping[str, object] = getattr(layout, section)
+    texts, pending = {}, [name]
+    while pending:
+        if (each := pending.pop()) not in texts:
+            text = texts[each] = orjson.dumps(entries[each]).decode()
+            pending += _names_in(text, section)
+    return sha256(orjson.dumps(texts)).digest()
+
+
+@cache
+def _names_in(entry: str, section: str) -> list[str]:
+    return _REFERENCES[section].findall(entry)
+
+
 def shipped_tables() -> list[str]:
     return sorted(path.stem for path in LAYOUTS.glob("*.json"))
 
@@ -89,9 +108,13 @@ def load_table(name: str) -> Table:
 
 
 _BY_RELEASE: dict[tuple[str, str, int], tuple[object, Layout]] = {}
+look_ups = 0
+"""While this stands still, a computation owes nothing to a release's layout."""
 
 
 def layout_of(release: Release) -> Layout:
+    global look_ups
+    look_ups += 1
     # Toggled copies of a release share its tuple of edits, and so everything compiled from its layout.
     key = (release.name, release.layout, id(release.layout_edits))
     if key not in _BY_RELEASE:

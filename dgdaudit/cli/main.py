@@ -1,5 +1,6 @@
 """The entry point. Only the module of the command that was asked for is imported, to keep start-up short."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -42,7 +43,18 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
-        build_app(asked or COMMANDS)()
+        _loaded(asked or COMMANDS)()
     except UserError as error:
         print(f"dgdaudit: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # The interpreter would walk every object once more on its way out.
+
+
+def _loaded(commands: tuple[str, ...]) -> typer.Typer:
+    """What importing creates is no garbage, so the collector is kept away from it."""
+    gc.disable()
+    app = build_app(commands)
+    gc.freeze()
+    gc.enable()
+    return app

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
-from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of, is_exported
+from dgdaudit.model.objects import ALPHA, OPERATORS_NOTES, Json, annotations_of, is_exported
 from dgdaudit.rules.admission import check_create, check_update
 from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
 
 ATTEMPTS = ("update", "scale", "recreate")
-_OPERATORS_NOTES = (PROVIDER_ANNOTATION, *HASH_ANNOTATIONS.values())
 
 
 def denied(manifest: Json, stored: Json, operator: Operator, attempts: Iterable[str] = ATTEMPTS) -> dict[str, str]:
@@ -42,6 +41,6 @@ def as_authored(dgd: Json) -> Json:
     if not is_exported(dgd):
         return dgd
     metadata = {key: dgd["metadata"][key] for key in ("name", "namespace", "labels") if key in dgd["metadata"]}
-    annotations = {key: value for key, value in annotations_of(dgd).items() if key not in _OPERATORS_NOTES}
+    annotations = {key: value for key, value in annotations_of(dgd).items() if key not in OPERATORS_NOTES}
     spec = {key: value for key, value in (dgd.get("spec") or {}).items() if key != "restart"}
     return {**dgd, "metadata": {**metadata, "annotations": annotations}, "spec": spec}

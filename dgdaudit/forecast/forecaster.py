@@ -17,6 +17,7 @@ from dgdaudit.model.inputs import Manifest, Provider
 from dgdaudit.model.objects import PROVIDER_ANNOTATION, annotations_of
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.reuse import reusing
 from dgdaudit.rules.rollout import is_rolling
 
 _RECORDED_PROVIDERS = {"grove": (Provider.GROVE,), "component": (Provider.LWS,)}
@@ -29,7 +30,8 @@ class Forecaster:
 
     def result(self, manifest: Manifest) -> Result:
         try:
-            return self._result(manifest)
+            with reusing():
+                return self._result(manifest)
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             # One DGD that no API server would store, or one bug, must not cost a fleet its report.
             first, last = self.scenario.releases[0].name, self.scenario.releases[-1].name

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from dgdaudit.audit import rules
-from dgdaudit.audit.compare import compare, denials, total_cost
+from dgdaudit.audit.compare import alike, compare, denials, total_cost
 from dgdaudit.audit.results import Cost, Difference, Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attempts import denied
@@ -118,12 +118,18 @@ def _refusals(manifest: Json, before: Json, after: Json, old: Operator, new: Ope
 def _with_causes(
     findings: Sequence[Finding], before: Snapshot, after: Snapshot, route: Route, position: int, asked: set[str]
 ) -> list[Finding]:
+    # Most replays end as the takeover itself did, or as an earlier replay.
+    outcomes = [(after, tuple(it for it in findings if it.rule != rules.IMMUTABLE_FIELD.id))]
+
     def replay(change: str) -> list[Finding] | None:
         operator = route.toggled(position, change)
         other = take_over(before, operator)
         if other.unsupported or (other.failed and not after.failed):
             return None
-        return [*frozen(before, other, operator.release), *compare(before, other).findings]
+        compared = next((found for outcome, found in outcomes if alike(outcome, other)), None)
+        if compared is None:
+            outcomes.append((other, compared := compare(before, other).findings))
+        return [*frozen(before, other, operator.release), *compared]
 
     old, new = route.operators[position - 1 : position + 1]
     return attributed(findings, suspects(old.release, new.release, asked) if findings else [], replay)

@@ -12,14 +12,15 @@ BETA = "nvidia.com/v1beta1"
 ORIGIN_ANNOTATION = "nvidia.com/dynamo-operator-origin-version"
 PROVIDER_ANNOTATION = "nvidia.com/workload-provider"
 HASH_ANNOTATIONS = {"v1": "nvidia.com/current-worker-hash", "v2": "nvidia.com/current-worker-hash-v2"}
+OPERATORS_NOTES = (PROVIDER_ANNOTATION, *HASH_ANNOTATIONS.values())
 
 
 def dig(value: Any, *keys: str) -> Any:
     """The value under nested keys, or None where the path ends early."""
     for key in keys:
-        if not isinstance(value, dict):
+        if not isinstance(value, dict) or key not in value:
             return None
-        value = value.get(key)
+        value = value[key]
     return value
 
 

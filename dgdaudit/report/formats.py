@@ -1,5 +1,6 @@
 """The formats. Each is a module with `render(report, options)`, imported only when asked for."""
 
+import os
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib import import_module
@@ -24,6 +25,7 @@ SUFFIXES: Final = {
     ".html": Format.HTML,
     ".xml": Format.JUNIT,
 }
+_FORCING_A_TERMINAL = ("FORCE_COLOR", "TTY_COMPATIBLE")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,9 @@ class Options:
 
 
 def terminal_options(stream: TextIO) -> Options:
+    if not stream.isatty() and os.environ.keys().isdisjoint(_FORCING_A_TERMINAL):
+        return Options()
+
     from rich.console import Console
 
     console = Console(file=stream)

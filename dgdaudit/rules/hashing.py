@@ -11,6 +11,7 @@ from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
 from dgdaudit.rules.conversion import to_alpha, to_beta
 from dgdaudit.rules.deployment_config import VARIABLE
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.schema import defaulted
 from dgdaudit.rules.storage import decoded
 from dgdaudit.rules.versions import runtime_version
@@ -65,6 +66,7 @@ def hashes_as_given(dgd: Json, release: Release, algorithms: Iterable[str] | Non
         raise NoHash(str(reason)) from reason
 
 
+@reused
 def worker_hash(dgd: Json, algorithm: str, release: Release) -> WorkerHash:
     """Of a DGD in canonical form. Raises ReconcileFailed where the operator cannot compute it."""
     workers = _v1_input(to_alpha(dgd, release), release) if algorithm == "v1" else _v2_input(dgd, release)
@@ -106,6 +108,7 @@ def _may_fail(component: Json, dgd: Json) -> bool:
     return "experimental" in component or any(variable["name"] == VARIABLE for env in lists if env for variable in env)
 
 
+@reused
 def _v2_worker(dcd: Json, outline: Json, release: Release) -> Json:
     spec = dcd["spec"]
     if spec["type"] == "worker" and outline.get("subComponentType") in ("prefill", "decode"):

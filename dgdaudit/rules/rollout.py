@@ -1,12 +1,12 @@
 """Worker generations: which hash names the workers, and what the DGD's annotations say once a rollout has ended."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from dgdaudit.model.objects import ALPHA, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.hashing import stored_hashes, worker_hash
+from dgdaudit.rules.storage import without_bookkeeping
 
 # Stands in for the hash of workers that are older than hashing.
 _LEGACY = "legacy"
@@ -28,10 +28,12 @@ def is_rolling(dgd: Json) -> bool:
 def next_generation(dgd: Json, release: Release, *, managed: bool) -> Generation:
     """`managed`: the operator rolls the workers itself, as it does for single-node graphs without Grove."""
     current = stored_hashes(dgd)
+    hashes: dict[str, str] = {}
 
-    @cache
     def computed(algorithm: str) -> str:
-        return worker_hash(dgd, algorithm, release).value
+        if algorithm not in hashes:
+            hashes[algorithm] = worker_hash(without_bookkeeping(dgd), algorithm, release).value
+        return hashes[algorithm]
 
     if dgd["apiVersion"] == ALPHA or not release.has("worker-hash-v2"):
         v1 = computed("v1")

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dgdaudit.catalog.layouts import layout_of
-from dgdaudit.model.objects import ALPHA, BETA, Json
+from dgdaudit.model.objects import ALPHA, BETA, OPERATORS_NOTES, Json, annotations_of
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.schema import defaulted
 from dgdaudit.rules.wire import normalize, without_empty_structs
 
@@ -47,6 +48,13 @@ class Record:
         return replace(self, stored=stored, view=view)
 
 
+def without_bookkeeping(dgd: Json) -> Json:
+    """Without what the operator notes on a DGD for its own use, none of which reaches a hash or a pod."""
+    metadata = {key: value for key, value in dgd["metadata"].items() if key in ("name", "namespace", "uid", "labels")}
+    metadata["annotations"] = {key: value for key, value in annotations_of(dgd).items() if key not in OPERATORS_NOTES}
+    return {"apiVersion": dgd["apiVersion"], "kind": dgd["kind"], "metadata": metadata, "spec": dgd["spec"]}
+
+
 def _type_name(obj: Json) -> str:
     return f"{obj['apiVersion'].partition('/')[2]}.{obj['kind']}"
 
@@ -77,6 +85,7 @@ def opened(stored: Json, release: Release) -> Record:
     return Record(stored, in_version(stored, working_version(stored["kind"], release), release))
 
 
+@reused
 def inherited(stored: Json, release: Release) -> Record:
     """What another release left. The API server prunes it to this release's schema, and fills in its defaults."""
     if stored["apiVersion"] == BETA and working_version(stored["kind"], release) == ALPHA:

@@ -54,6 +54,7 @@ def image_tag(image: str) -> str:
     return tag if colon else ""
 
 
+@lru_cache(maxsize=1024)
 def image_version(image: str) -> Version | None:
     tag = image_tag(image).strip()
     parsed = parse_semver(tag[1:] if tag[:1] in ("v", "V") else tag, strict=True)

@@ -4,10 +4,6 @@ import re
 import textwrap
 from functools import lru_cache
 
-from rich.cells import cell_len
-from rich.color import ColorSystem
-from rich.style import Style
-
 from dgdaudit.report.formats import Options
 from dgdaudit.report.view.words import printable
 
@@ -23,7 +19,7 @@ class Page:
         self._lines: list[str] = []
 
     def paint(self, text: str, style: str) -> str:
-        return Style.parse(style).render(text, color_system=ColorSystem.STANDARD) if self._color and style else text
+        return _styled(text, style) if self._color and style else text
 
     def cell(self, text: str, width: int, style: str = "", *, right: bool = False) -> str:
         text = printable(text)
@@ -54,7 +50,19 @@ class Page:
 
 
 def width_of(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    if text.isascii():
+        return len(text)
+
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _styled(text: str, style: str) -> str:
+    from rich.color import ColorSystem
+    from rich.style import Style
+
+    return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
 
 
 @lru_cache(maxsize=1024)

@@ -13,6 +13,7 @@ from dgdaudit.rules.admission.request import Request
 from dgdaudit.rules.admission.update_checks import update_problems
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.schema import accept, defaulted, validate
 
 __all__ = ["admit_create", "admit_update", "check_create", "check_update"]
@@ -25,7 +26,7 @@ def admit_create(dgd: Json, operator: Operator) -> Json:
 
 def admit_update(old: Json, new: Json, operator: Operator, by_operator: bool = False) -> Json:
     """As `admit_create`. The request is made in `new`'s API version; `old` may be in either."""
-    return _stored(_admitted(new, old, operator, by_operator))
+    return _updated(old, new, old is new, by_operator, operator)
 
 
 def check_create(dgd: Json, operator: Operator) -> None:
@@ -35,6 +36,11 @@ def check_create(dgd: Json, operator: Operator) -> None:
 
 def check_update(old: Json, new: Json, operator: Operator, by_operator: bool = False) -> None:
     _admitted(new, old, operator, by_operator)
+
+
+@reused
+def _updated(old: Json, new: Json, unchanged: bool, by_operator: bool, operator: Operator) -> Json:
+    return _stored(_admitted(new, new if unchanged else old, operator, by_operator))
 
 
 def _admitted(dgd: Json, stored: Json | None, operator: Operator, by_operator: bool = False) -> Forms:

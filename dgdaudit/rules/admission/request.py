@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
+from weakref import proxy
 
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig
@@ -52,7 +53,9 @@ class Part:
     """A v1beta1 component with its v1alpha1 view, or, where the webhook knows only v1alpha1, the service alone."""
 
     def __init__(self, request: "Request", name: str, service: Json, component: Json | None) -> None:
-        self.request, self.release, self.name = request, request.release, name
+        # The request holds its parts, and a cycle would keep every form of the DGD until the collector runs.
+        self.request: Request = proxy(request)
+        self.release, self.name = request.release, name
         self.service, self.component = service, component or {}
         self.spec = spec = service if component is None else component
         self.as_sent = service if request.version == ALPHA else spec

@@ -9,6 +9,7 @@ import orjson
 from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Refused
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.wire import encode, normalize, normalizer
 
 SPEC_ANNOTATIONS = {DGD_KIND: "nvidia.com/dgd-spec", DCD_KIND: "nvidia.com/dcd-spec"}
@@ -51,6 +52,11 @@ def carrying(obj: Json, spec: Json | None, version: str, release: Release) -> Js
 
 
 def sealed(spec: Json, type_name: str, release: Release, unset: tuple[str, ...] = ()) -> str:
+    return _sealed(spec, type_name, unset, release)
+
+
+@reused
+def _sealed(spec: Json, type_name: str, unset: tuple[str, ...], release: Release) -> str:
     envelope = {"version": 1, "spec": normalize(release, type_name, spec)}
     if unset:
         envelope["rawJSON"] = [{"path": path, "nil": True} for path in unset]

@@ -10,6 +10,7 @@ from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS, carried_spec
 from dgdaudit.rules.conversion.beta_only import beta_only
 from dgdaudit.rules.conversion.components import to_component, to_service
 from dgdaudit.rules.outcomes import Refused, Unsupported
+from dgdaudit.rules.reuse import reused
 
 _BETA_NAMES = {
     "envs": "env",
@@ -81,16 +82,25 @@ def _graph_to_beta(dgd: Json, carried: Json | None, release: Release) -> tuple[J
         if service is None:
             kept_services[name] = None
             continue
-        components.append(to_component(service, name, saved.get(name), release))
-        remainder = alpha_only(service, release, written_as_alpha=carried is None)
-        if service.get("serviceName", name) != name:
-            remainder["serviceName"] = service["serviceName"]
+        component, remainder = _service_to_beta(service, name, saved.get(name), carried is None, release)
+        components.append(component)
         if remainder:
             kept_services[name] = remainder
     if components:
         spec["components"] = components
     kept = {"pvcs": dgd["spec"].get("pvcs"), "services": kept_services}
     return spec, kept if any(kept.values()) else None
+
+
+@reused
+def _service_to_beta(
+    service: Json, name: str, saved: Json | None, written_as_alpha: bool, release: Release
+) -> tuple[Json, Json]:
+    component = to_component(service, name, saved, release)
+    remainder = alpha_only(service, release, written_as_alpha=written_as_alpha)
+    if service.get("serviceName", name) != name:
+        remainder["serviceName"] = service["serviceName"]
+    return component, remainder
 
 
 def _graph_to_alpha(dgd: Json, carried: Json, release: Release) -> tuple[Json, Json | None]:
@@ -104,10 +114,7 @@ def _graph_to_alpha(dgd: Json, carried: Json, release: Release) -> tuple[Json, J
         name = component["name"]
         if name in services:
             raise Refused(f'duplicate component name "{name}" in spec.components')
-        service = services[name] = to_service(component, saved.get(name), release)
-        if (saved.get(name) or {}).get("serviceName", name) != name:
-            service["serviceName"] = saved[name]["serviceName"]
-        remainder = beta_only(component, service, release)
+        services[name], remainder = _component_to_alpha(component, saved.get(name), release)
         if unsorted or remainder or (written_as_beta and "podTemplate" in component):
             kept.append({"name": name, **remainder})
     if services := {name: None for name, service in saved.items() if service is None} | services:
@@ -115,6 +122,14 @@ def _graph_to_alpha(dgd: Json, carried: Json, release: Release) -> tuple[Json, J
     if "pvcs" in carried:
         spec["pvcs"] = carried["pvcs"]
     return spec, {"components": kept} if kept else None
+
+
+@reused
+def _component_to_alpha(component: Json, saved: Json | None, release: Release) -> tuple[Json, Json]:
+    service = to_service(component, saved, release)
+    if saved and saved.get("serviceName", component["name"]) != component["name"]:
+        service["serviceName"] = saved["serviceName"]
+    return service, beta_only(component, service, release)
 
 
 def _is_unsorted(names: list[str]) -> bool:

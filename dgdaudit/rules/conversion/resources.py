@@ -1,7 +1,5 @@
 """v1alpha1 spells resources as free text under fixed names; v1beta1 uses Kubernetes' own lists of quantities."""
 
-from contextlib import suppress
-
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.wire import canonical_quantity
 
@@ -33,8 +31,10 @@ def _quantities(item: Json) -> dict[str, str]:
     amounts = {}
     for name, text in (*written, *item.get("custom", {}).items()):
         if text:
-            with suppress(ValueError):  # the operator drops what is no quantity
+            try:
                 amounts[name] = canonical_quantity(text)
+            except ValueError:
+                continue  # the operator drops what is no quantity
     return amounts
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from dgdaudit.catalog.layouts import Layout
+from dgdaudit.catalog.layouts import Layout, digest
 from dgdaudit.model.objects import Json
+from dgdaudit.rules.reuse import BULKY, by_content
 from dgdaudit.rules.wire import encode
 
 
@@ -85,7 +86,10 @@ def _properties(layout: Layout, name: str) -> _Check:
                 found += _within(key, inner)
         return found
 
-    return run
+    if name not in BULKY:
+        return run
+    is_valid = by_content(lambda value: not run(value), (problems, digest(layout, "schemas", name)))
+    return lambda value: () if is_valid(value) else run(value)
 
 
 def _contents(layout: Layout, schema: Json) -> Iterator[_Check]:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from dgdaudit.catalog.layouts import Layout
+from dgdaudit.catalog.layouts import Layout, digest
 from dgdaudit.model.objects import Json
+from dgdaudit.rules.reuse import BULKY, by_content
 
 # Fields are noted as their object's id and their key. Paths are worked out afterwards, and only if there are any.
 _Unknown = set[tuple[int, str]]
@@ -42,7 +43,11 @@ def _pruner(layout: Layout, schema: Json) -> _Prune | None:
 
 @cache
 def _named(layout: Layout, name: str, preserve: bool) -> _Prune:
-    return _object(layout, layout.schemas[name]["properties"], preserve)
+    prune = _object(layout, layout.schemas[name]["properties"], preserve)
+    if name not in BULKY:
+        return prune
+    needs_none = by_content(lambda it: prune(it, set()) is it, (pruned, preserve, digest(layout, "schemas", name)))
+    return lambda value, unknown: value if needs_none(value) else prune(value, unknown)
 
 
 def _object(layout: Layout, properties: Json, preserve: bool) -> _Prune:

@@ -25,6 +25,8 @@ class Settings(Mapping[str, Any]):
             given = {key: value for key, value in flattened(installation.config) if value not in (None, "")}
         if gms_snapshot_gate(installation.values):
             given[GMS_SNAPSHOT] = True
+        self.source = repr(installation)
+        """Settings from the same source differ only by the changes that they consult."""
         self._release = release
         self._given = _checked(_MANAGER_DEFAULTS | given)
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from dgdaudit.catalog.layouts import Field, Layout, layout_of
+from dgdaudit.catalog.layouts import Field, Layout, digest, layout_of
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Refused
+from dgdaudit.rules.reuse import BULKY, by_content
 from dgdaudit.rules.wire.scalars import BASIC, ENCODED, Convert, mismatch
 
 _OMITTED = object()
@@ -50,7 +51,8 @@ def _converter(layout: Layout, go_type: str) -> Convert:
     if go_type.startswith("map[string]"):
         return _map(layout, go_type.removeprefix("map[string]"))
     scalar = BASIC.get(go_type) or ENCODED.get(go_type)
-    return scalar[0] if scalar else _struct(layout, go_type)
+    convert = scalar[0] if scalar else _struct(layout, go_type)
+    return by_content(convert, (normalize, digest(layout, "types", go_type))) if go_type in BULKY else convert
 
 
 @cache

@@ -24,6 +24,7 @@ class _Quantity(NamedTuple):
     """apimachinery keeps any text that passes its quick test for being canonical, such as "+1" and "1.500"."""
 
 
+@lru_cache(maxsize=4096, typed=True)
 def quantity_value(quantity: str | float) -> Fraction:
     return Fraction(_parse(quantity).nanos, _NANO)
 

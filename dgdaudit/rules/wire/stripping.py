@@ -4,12 +4,14 @@ Its v1beta1 resources drop the `{}` that Go writes for an unset struct. A pointe
 its presence is a setting (`scalingAdapter: {}`).
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from dgdaudit.catalog.layouts import Layout, layout_of
+from dgdaudit.catalog.layouts import Layout, digest, layout_of
 from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json
 from dgdaudit.model.release import Release
+from dgdaudit.rules.reuse import BULKY, by_content
 from dgdaudit.rules.wire.normal_form import normalize
 
 _STRIPPING = (f"v1beta1.{DGD_KIND}", f"v1beta1.{DCD_KIND}")
@@ -25,26 +27,32 @@ def written(release: Release, type_name: str, value: Any) -> Json:
 
 def without_empty_structs(release: Release, type_name: str, normal: Json) -> Json:
     """For a value that is in normal form already. Keys come out sorted."""
-    return _struct(layout_of(release), type_name, normal)
+    return _stripper(layout_of(release), type_name)(normal)
 
 
-def _struct(layout: Layout, type_name: str, value: Json) -> Json:
+@cache
+def _stripper(layout: Layout, type_name: str) -> Callable[[Json], Json]:
+    if type_name == "json":
+        return lambda value: value
     nested = _nested(layout, type_name)
-    result = {}
-    for key in sorted(value):
-        item = value[key]
-        if item is not None and key in nested:
-            wrapper, inner = nested[key]
-            if wrapper == "[":
-                item = [each and _struct(layout, inner, each) for each in item]
-            elif wrapper == "m":
-                item = {name: each and _struct(layout, inner, each) for name, each in item.items()}
-            else:
-                item = item if inner == "json" else _struct(layout, inner, item)
-                if not wrapper and item == {}:
+
+    def run(value: Json) -> Json:
+        result = {}
+        for key in sorted(value):
+            item = value[key]
+            if item is not None and key in nested:
+                wrapper, inner = nested[key]
+                strip = _stripper(layout, inner)
+                if wrapper == "[":
+                    item = [each and strip(each) for each in item]
+                elif wrapper == "m":
+                    item = {name: each and strip(each) for name, each in item.items()}
+                elif (item := strip(item)) == {} and not wrapper:
                     continue
-        result[key] = item
-    return result
+            result[key] = item
+        return result
+
+    return by_content(run, (written, digest(layout, "types", type_name))) if type_name in BULKY else run
 
 
 @cache

@@ -47,11 +47,11 @@ def _template(members: list[Member], graph: Graph) -> Json:
         )
     topology = spec.get("topologyConstraint", {})
     topology_name = topology.get("clusterTopologyName")
-    cliques, groups, claims = [], [], []
+    cliques: list[Json] = []
+    groups, claims = [], []
     for member in members:
-        own = cliques_of(member, graph)
-        cliques += own
-        owner = own[0]
+        first, *others = cliques_of(member, graph)
+        cliques += (owner := dict(first)), *others
         if member.grouped:
             groups.append(owner := _scaling_group(member, release))
         # A constraint below a constrained graph inherits the name of the topology.

@@ -15,6 +15,7 @@ from dgdaudit.rules.pods import (
     render_pod,
     with_graph_defaults,
 )
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint, without_reserved
 from dgdaudit.rules.workloads.clique_metadata import clique_annotations, clique_labels, with_topology_source
 from dgdaudit.rules.workloads.members import Member, Slot, has_shadow_pods, has_weight_servers
@@ -28,6 +29,7 @@ class Graph:
     """What the cliques of one DGD share."""
 
     dgd: Json
+    """Only what holds for all components."""
     operator: Operator
     discovery: str
     has_picker: bool
@@ -36,7 +38,14 @@ class Graph:
 
 
 def cliques_of(member: Member, graph: Graph) -> list[Json]:
-    dgd, operator, release = graph.dgd, graph.operator, graph.operator.release
+    return _cliques(member, graph.dgd, graph.discovery, graph.has_picker, graph.restarts, graph.operator)
+
+
+@reused
+def _cliques(
+    member: Member, dgd: Json, discovery: str, has_picker: bool, restarts: Strings, operator: Operator
+) -> list[Json]:
+    graph, release = Graph(dgd, operator, discovery, has_picker, restarts), operator.release
     if not member.grouped and "replicas" not in member.spec and not release.has("grove-replicas-optional"):
         raise ReconcileFailed(f"the operator panics on {member.name}, which has no replicas")
     backend = backend_of(member.spec, dgd["spec"].get("backendFramework", ""), release)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig
+from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig
 from dgdaudit.model.release import Release
+from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.names import SUBTYPE_LABEL, WORKER_HASH_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import is_worker, wants_ray_head
 from dgdaudit.rules.pods.component import main_container
+from dgdaudit.rules.storage import without_bookkeeping
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.carry_over import carried_over, cliques_by_component, restart_times
 from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint
@@ -47,7 +49,7 @@ def grove_objects(
         if worker_hash and is_worker(member.type):
             member.labels = {**member.labels, WORKER_HASH_LABEL: worker_hash}
     graph = Graph(
-        dgd,
+        _shared_by_components(dgd),
         operator,
         discovery=discovery_backend(annotations_of(dgd), operator),
         has_picker=any(member.type == "epp" for member in members),
@@ -71,6 +73,13 @@ def grove_is_suffixed(dgd: Json, operator: Operator, existing: Existing) -> bool
         for name, component_type, _ in components_of(dgd)
         if is_worker(component_type)
     )
+
+
+def _shared_by_components(dgd: Json) -> Json:
+    shared = without_bookkeeping(dgd)
+    shared["metadata"]["annotations"].pop(SPEC_ANNOTATIONS[DGD_KIND], None)
+    shared["spec"] = {key: value for key, value in dgd["spec"].items() if key not in ("components", "services")}
+    return shared
 
 
 def _keep_legacy_type(member: Member, stored: list[Json], release: Release) -> None:
