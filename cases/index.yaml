@@ -72,10 +72,10 @@ model-volume-restored:
   change: both-volume-mounts-converted
 
 grove-upgrade:
-  summary: Grove hashes a Go struct that Kubernetes 1.35 changed, so moving Grove on with operator 1.4 replaces every
-    one of its pods.
+  summary: Grove hashes a Go struct that Kubernetes 1.35 changed, so the 1.4 chart, where it installs Grove, replaces
+    every one of its pods.
   link: https://github.com/ai-dynamo/grove/issues/709
-  options: --from 1.3.0 --to 1.4.0 --provider grove --set global.nats.install=true
+  options: --from 1.3.0 --to 1.4.0 --provider grove --set global.nats.install=true,global.grove.install=true
   verdict: rolls
   rule: grove-replaces-pods
   change: grove-built-with-kubernetes-1-35
@@ -84,7 +84,7 @@ grove-upgrade:
 topology-constraint:
   summary: Grove alpha.11 replaced packDomain, so operator 1.4 rewrites the topology constraint of a running PodCliqueSet.
   link: https://github.com/ai-dynamo/dynamo/issues/11399
-  options: --from 1.3.0 --to 1.4.0 --provider grove --set global.nats.install=true
+  options: --from 1.3.0 --to 1.4.0 --provider grove --set global.nats.install=true,global.grove.install=true
   verdict: rolls
   rule: unclassified-difference
   change: topology-pack-required
@@ -136,7 +136,7 @@ scaled-to-zero:
   summary: A multinode Grove DGD that is held at zero replicas through the upgrade may never come back. Only Grove's
     controller could show it.
   link: https://github.com/ai-dynamo/dynamo/issues/14278
-  options: --from 1.3.0 --to 1.4.2 --provider grove --set global.nats.install=true
+  options: --from 1.3.0 --to 1.4.2 --provider grove --set global.nats.install=true,global.grove.install=true
   verdict: rolls
   rule: unmodelled-change
   change: grove-pod-gangs-migrated

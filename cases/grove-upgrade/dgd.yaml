@@ -1,5 +1,5 @@
-# Grove hashes a Go struct that Kubernetes 1.35 changed, so moving Grove on with operator 1.4 replaces every one of
-# its pods.
+# Grove hashes a Go struct that Kubernetes 1.35 changed, so the 1.4 chart, where it installs Grove, replaces every one
+# of its pods.
 apiVersion: nvidia.com/v1beta1
 kind: DynamoGraphDeployment
 metadata:

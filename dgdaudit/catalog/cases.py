@@ -43,5 +43,5 @@ def cases() -> tuple[Case, ...]:
 
 
 def _case(name: str, facts: dict[str, Any]) -> Case:
-    words = {key: tuple(text.split()) for key, text in facts.items() if key.endswith("options")}
+    words: dict[str, Any] = {key: tuple(text.split()) for key, text in facts.items() if key.endswith("options")}
     return Case(name, **(facts | words))
