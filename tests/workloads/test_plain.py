@@ -14,7 +14,7 @@ from tests.workloads.pod_cases import main, value_from
 @pytest.mark.parametrize(("release", "provider"), [("1.0.2", "grove"), ("1.2.0", "lws"), ("1.8.0", "grove")])
 def test_generated_graphs_are_stored_alike_with_and_without_it(release, provider, monkeypatch):
     installed = operator(release, provider)
-    dgds = generate(installed.release, None, 7, 80, grove=provider == "grove")
+    dgds = generate(installed.release, None, 7, 200, grove=provider == "grove")
     verdicts = []
     for name in ("is_plain_pod", "is_plain_set"):
         test = getattr(kinds, name)
