@@ -144,6 +144,14 @@ changes:
     summary: A second worker hash, taken over the generated component deployments, is stored beside the first.
     affects: Every DGD gains an annotation. Workers roll only if the new hash moves after it was first stored.
 
+  service-mounts-lost-in-conversion:
+    evidence: recording
+    summary: The operator renders from v1beta1, and its conversion drops a service's own volume mounts where the
+      main container has mounts too.
+    affects: v1alpha1 services with both `volumeMounts` and `extraPodSpec.mainContainer.volumeMounts`. Their pods
+      restart without those volumes.
+    remedy: Beforehand, move the service's mounts to the main container and its claims to `extraPodSpec.volumes`.
+
   clique-set-name-shortened:
     pr: 8563
     evidence: source

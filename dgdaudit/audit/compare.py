@@ -126,7 +126,17 @@ class _Takeover:
             elif old:
                 yield from self._removed(old)
             elif new:
-                yield _about(new, rules.WORKLOAD_ADDED if anatomy_of(new) else rules.OBJECT_ADDED)
+                yield self._added(new)
+
+    def _added(self, obj: Json) -> Finding:
+        if not (anatomy := anatomy_of(obj)):
+            return _about(obj, rules.OBJECT_ADDED)
+        abandoned = {group.component for group in pod_groups(self._after.orphans)}
+        if doubled := [group for group in anatomy.groups.values() if group.component in abandoned]:
+            self._restart(obj, *doubled)
+            message = "New pods take the place of orphaned ones, which keep their GPUs."
+            return _about(obj, rules.WORKLOAD_ADDED, message, verdict=Verdict.ROLLS)
+        return _about(obj, rules.WORKLOAD_ADDED)
 
     def _removed(self, obj: Json) -> Iterator[Finding]:
         if anatomy := anatomy_of(obj):

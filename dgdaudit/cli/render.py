@@ -18,6 +18,7 @@ from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.inventory import is_old_generation
 from dgdaudit.rules.settings import operator_for
+from dgdaudit.rules.settings.shape import check_shape
 
 
 class RenderFormat(StrEnum):
@@ -44,6 +45,7 @@ def render(
     inputs.require_distinct()
     secrets = known_pull_secrets(inputs.pull_secrets, pull_secrets or [])
     installation = Installation(provider, load_values(values or [], assignments or []), secrets or ())
+    check_shape(installation.values)
     first, *later = (operator_for(release, installation) for release in pinned)
     states = {}
     for manifest in inputs.manifests:

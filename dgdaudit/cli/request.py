@@ -15,6 +15,7 @@ from dgdaudit.model.inputs import Installation, Installed, Provider, PullSecret
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.settings import provider_from_values
 from dgdaudit.rules.settings.installed import values_behind
+from dgdaudit.rules.settings.shape import check_shape
 
 
 def configured(config_file: Path | None, **options: object) -> Config:
@@ -46,6 +47,8 @@ def sides_of(
     """`recorded`: a reference build is involved, which implies the recordings' conditions: no pull secrets."""
     old = load_values([*config.values, *config.from_values], config.assignments)
     new = load_values([*config.values, *config.to_values], config.assignments)
+    check_shape(old)
+    check_shape(new)
     secrets = known_pull_secrets(found_secrets, config.pull_secrets)
     if installed:
         return _sides_in_cluster(config, installed, old, new, secrets or ())

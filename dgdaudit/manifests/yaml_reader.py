@@ -24,6 +24,7 @@ _LOCATED_DEPTH = 3
 
 def read_yaml(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
     """Yields each document, and records in `lines`, by id, where each outer mapping starts."""
+    text = _as_kubectl_splits(text)
     reader = _Reader(text, lines)
     try:
         yield from reader.documents()
@@ -41,6 +42,12 @@ def read_yaml(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
         raise FileError(file, line, f"not valid YAML: {error.reason}") from None
     except ValueError as error:
         raise FileError(file, reader.line, str(error)) from None
+
+
+def _as_kubectl_splits(text: str) -> str:
+    """kubectl cuts a file into documents line by line, and parses each as if it were a file that ends in a newline."""
+    text = text.replace("\n\ufeff", "\n").replace("\n---#", "\n--- #")
+    return text if text.endswith("\n") else f"{text}\n"
 
 
 class _Reader:

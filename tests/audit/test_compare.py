@@ -101,6 +101,11 @@ def test_objects(before, after, expected):
         (snapshot(), Snapshot("r"), ["unknown not-checked"]),
         (Snapshot("r", refused="x"), Snapshot("r", refused="x"), ["unknown not-admitted"]),
         (snapshot(deployment()), snapshot(orphans=(deployment(),)), ["warns object-orphaned"]),
+        (
+            snapshot(deployment()),
+            snapshot(clique_set(A), orphans=(deployment(),)),
+            ["rolls workload-added", "warns object-orphaned"],
+        ),
         (snapshot(deployment()), snapshot(deployment(), worker_hash="i"), ["safe worker-hash-changed"]),
         (snapshot(deployment()), snapshot(deployment("b"), worker_hash="i"), [ROLLED, "rolls worker-hash-changed"]),
     ],

@@ -107,6 +107,29 @@ def test_values_apply_to_their_own_side(tmp_path):
     assert set(matrix(graph(), "1.4.0", "1.4.0", "--from-values", "nats.yaml").verdicts) == {"rolls"}
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("natsAddr: x", "belongs under `dynamo-operator`"),
+        ("dynamo-platform: {global: {nats: {install: true}}}", "umbrella"),
+        ("platform: {dynamo-operator: {natsAddr: x}}", "under `platform`"),
+        ("apiVersion: v1\nkind: ConfigMap", "Kubernetes object"),
+        ("global: [1]", "`global` must be a mapping"),
+        ("global:\n  nats:\n    install:\xa0true", "non-breaking space"),
+    ],
+)
+def test_values_that_helm_would_pass_over_are_refused(tmp_path, text, cause):
+    (tmp_path / "values.yaml").write_text(text)
+    run = matrix(graph(), "1.4.0", "1.5.0", "--values", "values.yaml")
+    assert (run.code, cause in run.err) == (2, True)
+
+
+@pytest.mark.change("service-mounts-lost-in-conversion")
+def test_a_lost_model_volume_has_its_cause():
+    dgd = yaml.safe_load((CASES / "model-volume-dropped/dgd.yaml").read_text())
+    assert "service-mounts-lost-in-conversion" in causes(matrix(dgd, "1.1.1", "1.2.0"))
+
+
 def test_several_outputs_from_one_run(tmp_path):
     run = matrix(PRIVATE, "1.4.0", "1.5.0", "--format", "html", "--format", "junit", "-o", "out/r.md", "-o", "r.xml")
     assert set(run.verdicts) == {"rolls"}

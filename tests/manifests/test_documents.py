@@ -41,6 +41,8 @@ def test_scalars_mean_what_they_mean_to_kubectl(written, meaning):
         ("m: {<<: [{k: 1}, {k: 2, j: 3}]}", {"m": {"k": 1, "j": 3}}),
         ("a: &x 1\nb: &x 2\nc: *x", {"a": 1, "b": 2, "c": 2}),
         ('"<<": 1', {"<<": 1}),
+        ("a: |\n  no last newline", {"a": "no last newline\n"}),
+        ("# first file\n---# second\n\ufeffa: 1", {"a": 1}),
         ('{"a": 1.0, "b": "\\ud83d\\ude00"}', {"a": 1, "b": "😀"}),
     ],
 )

@@ -135,7 +135,7 @@ _ALWAYS = (
             and part.request.spec.get("backendFramework") == "vllm"
             and wants_ray_head(part.main, part.release)
         ),
-        "--enable-elastic-ep with the Ray backend needs an explicit command on the main container",
+        "elastic EP on Ray needs an explicit command on the main container",
         Span("elastic-ep-needs-command"),
     ),
     Check(

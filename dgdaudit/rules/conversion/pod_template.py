@@ -91,9 +91,13 @@ def _overridden(own: Json, extra: Json, release: Release) -> Json:
     main = overlay(own, extra)
     if "env" in extra:
         main["env"] = _replacing_by_name(own.get("env", ()), extra["env"])
-    if "volumeMounts" in own and "volumeMounts" in extra and release.has("both-volume-mounts-converted"):
+    if "volumeMounts" in own and "volumeMounts" in extra and _keeps_both_mounts(release):
         main["volumeMounts"] = [*extra["volumeMounts"], *own["volumeMounts"]]
     return main
+
+
+def _keeps_both_mounts(release: Release) -> bool:
+    return release.has("both-volume-mounts-converted") or not release.has("service-mounts-lost-in-conversion")
 
 
 def _replacing_by_name(variables: Iterable[Json], overrides: Iterable[Json]) -> list[Json]:
