@@ -14,6 +14,7 @@ from dgdaudit.selftest.conditions import Case
 from dgdaudit.selftest.trial import Setup, Trial
 
 _ANSWER_SUFFIX = ".answer.json"
+_LASTING = ("name", "namespace", "labels", "annotations")
 
 
 def write_record(folder: Path, trial: Trial) -> Path:
@@ -54,7 +55,7 @@ def _answer(real: Snapshot) -> Json:
 
 def _bare(obj: Json) -> Json:
     """Without what differs from run to run."""
-    metadata = {key: part for key, part in obj["metadata"].items() if key in ("name", "labels", "annotations")}
+    metadata = {key: part for key, part in obj["metadata"].items() if key in _LASTING}
     if owners := obj["metadata"].get("ownerReferences"):
         metadata["ownerReferences"] = [{key: owner[key] for key in owner if key != "uid"} for owner in owners]
     return {key: part for key, part in obj.items() if key != "status"} | {"metadata": metadata}
