@@ -10,8 +10,7 @@ changes:
     summary: From alpha.10, Grove computes another hash from every pod template, and so replaces all running pods
       (https://github.com/ai-dynamo/grove/issues/709).
     affects: Every Grove DGD, at the moment when Grove moves between alpha.9 or earlier and alpha.10 or later.
-    remedy: Upgrade Grove in a maintenance window. If yours is already alpha.10 or later, waive
-      grove-replaces-pods.
+    remedy: Upgrade Grove in a maintenance window. Nothing restarts if yours is already alpha.10 or later.
 
   gms-clients-must-exist:
     pr: 12580

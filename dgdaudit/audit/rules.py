@@ -82,9 +82,9 @@ WORKLOAD_RECREATED = Rule(
 GROVE_UPGRADED = Rule(
     "grove-replaces-pods",
     ROLLS,
-    "The Grove version that goes with the new release replaces every pod.",
-    "The two Grove versions compute different hashes from the same pod template, so Grove starts a rolling update as"
-    " soon as it is upgraded, whether by the chart or by you.",
+    "The chart upgrades Grove, which replaces every pod.",
+    "The two Grove versions compute different hashes from the same pod template, so the new one starts a rolling"
+    " update at once.",
 )
 REPLICAS_CHANGED = Rule(
     "pod-count-changed",
@@ -217,6 +217,13 @@ OBJECT_REMOVED = Rule(
     WARNS,
     "It is deleted.",
     "No pod restarts for it, but whatever refers to it by name stops working.",
+)
+GROVE_UPGRADE_NEEDED = Rule(
+    "grove-upgrade-needed",
+    WARNS,
+    "The release needs another Grove, and that separate upgrade replaces every pod.",
+    "The chart does not install your Grove, so these pods are not counted. They stay if your Grove is already past"
+    " the change.",
 )
 RUNTIME_UNSUPPORTED = Rule(
     "runtime-unsupported",

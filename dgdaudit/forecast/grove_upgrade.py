@@ -9,20 +9,21 @@ from dgdaudit.audit import rules
 from dgdaudit.audit.results import Difference, Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attribution import blamed
-from dgdaudit.model.objects import reference_to
+from dgdaudit.model.objects import Json, dig, reference_to
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 
 _NEW_POD_TYPES = ("grove-built-with-kubernetes-1-35",)
 
 
-def grove_restarts(before: Snapshot, old: Release, new: Release) -> list[Finding]:
+def grove_restarts(before: Snapshot, old: Release, new: Release, values: Json) -> list[Finding]:
     # A reference build stands for its recordings, in which no Grove ran.
     if old.reference or new.reference:
         return []
+    rule = rules.GROVE_UPGRADED if dig(values, "global", "grove", "install") else rules.GROVE_UPGRADE_NEEDED
     versions = Difference("grove", old.grove, new.grove)
     return [
-        blamed(rules.GROVE_UPGRADED.finding(None, versions, object=reference_to(obj)), catalog().changes[change])
+        blamed(rule.finding(None, versions, object=reference_to(obj)), catalog().changes[change])
         for change in _NEW_POD_TYPES
         for obj in before.objects
         if obj["kind"] == "PodCliqueSet" and old.has(change) != new.has(change)

@@ -91,7 +91,7 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
     gaps = (_gap(catalog().changes[change]) for change in unmodelled(before, old, new))
     races = _cold_start(before, after, new) if route.sides.pull_secrets_known else ()
     runtimes = unsupported_runtimes(after.dgd, new.release)
-    restarts = grove_restarts(before, old.release, new.release)
+    restarts = grove_restarts(before, old.release, new.release, route.sides.new.values)
     cost = total_cost(comparison, before, (it.rule for it in restarts))
     return Hop(before, after, (*findings, *restarts, *gaps, *races, *refusals, *runtimes), cost)
 

@@ -1,12 +1,13 @@
 """The runbook as markdown."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import yaml
 
 from dgdaudit.audit.results import Finding, Report, Result, Upgrade, Verdict
+from dgdaudit.audit.rules import GROVE_UPGRADE_NEEDED
 from dgdaudit.audit.runbook import Runbook, Stage
 from dgdaudit.report.gfm import code, fenced, prose, table
 from dgdaudit.report.view.summary import summarize
@@ -86,10 +87,12 @@ def _stage(stage: Stage, report: Report) -> Iterator[str]:
         else:
             how = "the chart upgrades it" if stage.grove_bundled else "upgrade it and its CRDs with this hop"
             yield f"Grove moves from {old} to {new}: {how}."
+    if lines := _findings(upgrades, Verdict.WARNS, lambda rule: rule == GROVE_UPGRADE_NEEDED.id):
+        yield from ("**Upgrading Grove restarts pods:**", _bullets(lines))
     yield fenced(shlex.join(stage.command), "sh")
     yield from _restarts(upgrades, report)
     yield from _chart(stage.chart_findings)
-    if lines := _findings(upgrades, Verdict.WARNS):
+    if lines := _findings(upgrades, Verdict.WARNS, lambda rule: rule != GROVE_UPGRADE_NEEDED.id):
         yield from ("**Afterwards:**", _bullets(lines))
     yield from _rollback(stage)
 
@@ -142,11 +145,13 @@ def _rollback(stage: Stage) -> Iterator[str]:
         yield f"**Rollback to {stage.old}:** works by the rules, and {cost}."
 
 
-def _findings(upgrades: list[tuple[str, Upgrade]], verdict: Verdict) -> list[str]:
+def _findings(
+    upgrades: list[tuple[str, Upgrade]], verdict: Verdict, wanted: Callable[[str], bool] = lambda _: True
+) -> list[str]:
     dgds: dict[tuple[str, str, str | None], dict[str, None]] = {}
     for dgd, upgrade in upgrades:
         for finding in upgrade.findings:
-            if finding.verdict is verdict and not finding.waived:
+            if finding.verdict is verdict and not finding.waived and wanted(finding.rule):
                 dgds.setdefault((finding.rule, finding.message, finding.remedy), {})[code(dgd)] = None
     return [
         f"{code(rule)} in {some(list(names), _LISTED)}: {prose(message)} {prose(remedy or '')}".rstrip()

@@ -14,8 +14,8 @@ def test_each_hop_has_its_command_grove_restarts_outage_and_rollback():
     assert "nats:\n    install: true" in before
     assert "dynamo-platform-1.4.0.tgz" in first
     assert "--values dgdaudit-values.yaml" in first
-    assert "| grove-built-with-kubernetes-1-35 |" in first
-    assert "**Restarts:** none." in plan(dgd, "1.3.0", "1.4.0", "--provider", "lws")
+    assert first.index("`grove-upgrade-needed` in `prod/llama`") < first.index("helm upgrade")
+    assert "**Restarts:** none." in first
     assert "Grove moves from v0.1.0-alpha.12-rc1 to v0.1.0-alpha.13" in second
     assert "| `prod/llama` | 6 | 3 |" in second
     assert "Write outage" in second

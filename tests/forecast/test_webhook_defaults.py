@@ -12,7 +12,7 @@ from dgdaudit.rules.engine import create
 from dgdaudit.rules.settings import operator_for
 from dgdaudit.rules.workloads.spec_hash import spec_hash
 from dgdaudit.rules.workloads.sync import APPLIED_GENERATION, APPLIED_HASH
-from tests.commands import dgdaudit, graph, worker
+from tests.commands import dgdaudit, graph, matrix, worker
 
 
 def defaulted(written):
@@ -39,14 +39,15 @@ def defaulted(written):
 
 
 @pytest.mark.parametrize("provider", [Provider.GROVE, Provider.LWS])
-@pytest.mark.parametrize(("runtime", "verdict"), [("1.4.0", "safe"), ("2.3.0", "rolls")])
+@pytest.mark.parametrize("runtime", ["1.4.0", "2.3.0"])
 @pytest.mark.parametrize("shape", [{"multinode": {"nodeCount": 2}}, {"replicas": 0}, {}], ids=str)
-def test_defaults_change_no_verdict(provider, runtime, verdict, shape):
+def test_defaults_change_no_verdict(provider, runtime, shape):
     installation = Installation(provider)
     dgd = graph(worker(image=f"r.example.com/x:{runtime}", **shape))
     dgd["spec"]["components"][0]["podTemplate"]["spec"]["containers"][0]["args"] = ["--tensor-parallel-size", "4"]
     stored = create(dgd, operator_for(catalog().release("1.4.0"), installation))
     export = Export(Installed("1.4.0", installation), (Graph(stored.dgd, tuple(map(defaulted, stored.objects))),))
     run = dgdaudit("matrix", "-", "--to", "1.5.0", "--format", "json", stdin=json.dumps(saved(export)).encode())
-    assert run.verdicts == [verdict]
-    assert not run.rules & {"not-reproduced", "unclassified-difference", "immutable-field"}
+    from_manifest = matrix(dgd, "1.4.0", "1.5.0", "--provider", provider.value)
+    assert (run.verdicts, run.rules) == (from_manifest.verdicts, from_manifest.rules)
+    assert (run.verdicts == ["safe"]) == (runtime == "1.4.0")

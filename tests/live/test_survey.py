@@ -143,6 +143,19 @@ def test_new_values_replace_the_installed_settings(run_as):
     assert set(verdicts(run).values()) == {"rolls"}
 
 
+@pytest.mark.parametrize(("release", "bundled"), [("dynamo-platform", True), ("grove", False)])
+def test_a_grove_of_the_same_helm_release_is_known_to_be_bundled(cluster, run_as, release, bundled):
+    labels = {"app.kubernetes.io/name": "grove-operator", "release": release}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [{"name": "grove", "image": "grove"}]}}
+    spec = {"selector": {"matchLabels": labels}, "template": template}
+    grove = made("Deployment", "grove-operator", "dynamo-system", "apps/v1", spec=spec)
+    grove["metadata"]["labels"] = labels
+    cluster.kube.create(grove)
+    values = run_as("reader", "export", "-n", "prod").json["operator"]["values"]
+    cluster.kube.delete(cluster.kube.path(grove))
+    assert values == ({"global": {"grove": {"install": True}}} if bundled else {})
+
+
 def test_a_from_that_contradicts_the_cluster_is_refused(run_as):
     assert "runs 1.4.0, not 1.3.0" in run_as("reader", *AUDIT, "--cluster", "-A", "--from", "1.3.0").err
 

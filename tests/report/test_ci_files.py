@@ -37,6 +37,13 @@ def test_no_expression_is_expanded_inside_a_script():
     assert [step for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")] == []
 
 
+def test_the_action_uses_none_that_needs_node_20():
+    """Runners warn of it in the log of whoever uses the action."""
+    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    ((name, major),) = (step["uses"].split("@v") for step in steps if "uses" in step)
+    assert (name, int(major) >= 6) == ("actions/setup-python", True)
+
+
 def test_the_action_annotates_summarises_and_fails(workspace):
     done = run_action(workspace, {"paths": f"{AWKWARD}\r\n\n", "from": "1.4.0", "to": "1.5.0", "provider": "grove"})
     assert done.returncode == 1, done.stderr

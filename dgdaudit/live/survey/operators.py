@@ -11,6 +11,7 @@ from dgdaudit.rules.settings.chart import SUBCHART
 from dgdaudit.rules.versions import image_tag
 
 _MANAGERS = "app.kubernetes.io/part-of=dynamo-operator,control-plane=controller-manager"
+_GROVE = "app.kubernetes.io/name=grove-operator"
 _VERSION_FLAG = "--operator-version="
 _GMS_SNAPSHOT_VARIABLE = "DYN_OPERATOR_ALLOW_GMS_SNAPSHOT"
 
@@ -69,11 +70,16 @@ def _manager(reader: Reader, deployment: Json) -> Manager:
         config, doubt = None, f"The operator's configuration could not be read. {forbidden}"
     gate = any(it["name"] == _GMS_SNAPSHOT_VARIABLE and it.get("value") == "1" for it in container.get("env") or ())
     release = annotations_of(deployment).get("meta.helm.sh/release-name")
+    release = release or labels_of(deployment).get("app.kubernetes.io/instance", "")
+    values: Json = {SUBCHART: {"featureGates": {"gmsSnapshot": True}}} if gate else {}
+    groves = reader.items("apps", "Deployment", namespace, labelSelector=_GROVE)
+    if any(labels_of(grove).get("release") == release for grove in groves):
+        values["global"] = {"grove": {"install": True}}
     installation = Installation(
         provider_of(reader, config),
-        {SUBCHART: {"featureGates": {"gmsSnapshot": True}}} if gate else {},
+        values,
         config=config,
-        helm_release=release or labels_of(deployment).get("app.kubernetes.io/instance", ""),
+        helm_release=release,
         helm_namespace=namespace,
     )
     return Manager(version or None, installation, doubt)
