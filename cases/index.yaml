@@ -37,6 +37,7 @@ model-volume-dropped:
   options: --from 1.1.1 --to 1.2.0 --provider grove
   verdict: rolls
   rule: pod-template-changed
+  change: service-mounts-lost-in-conversion
 
 inference-pool-selector:
   summary: From operator 1.2 the InferencePool selects a label that the running workers lack, so it matches none of
@@ -129,8 +130,8 @@ grove-installed:
   link: https://github.com/ai-dynamo/dynamo/issues/12938
   options: --from 1.3.0 --to 1.4.0 --set global.nats.install=true --from-values {case}/without-grove.yaml --to-values
     {case}/with-grove.yaml
-  verdict: warns
-  rule: object-orphaned
+  verdict: rolls
+  rule: workload-added
 
 scaled-to-zero:
   summary: A multinode Grove DGD that is held at zero replicas through the upgrade may never come back. Only Grove's

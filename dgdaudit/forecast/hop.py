@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from dgdaudit.audit import rules
 from dgdaudit.audit.compare import alike, compare, denials, total_cost
 from dgdaudit.audit.results import Cost, Difference, Finding
+from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attempts import denied
 from dgdaudit.forecast.attribution import attributed, blamed, suspects
 from dgdaudit.forecast.grove_upgrade import grove_restarts
 from dgdaudit.forecast.scenario import Route
-from dgdaudit.model.objects import Json, reference_to
+from dgdaudit.model.objects import DGD_KIND, Json, reference_to
 from dgdaudit.model.release import Change, Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.component_deployments import components_of
@@ -74,10 +75,10 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
     with new.release.noting() as asked:
         after = take_over(before, new)
     comparison = compare(before, after)
-    if not before.dgd or not after.dgd or after.unsupported:
+    if not before.dgd or not after.dgd or after.unsupported or (after.failed and not _serves(new.release, after.dgd)):
         return Hop(before, after, comparison.findings, comparison.cost)
 
-    findings = [*frozen(before, after, new.release), *comparison.findings]
+    findings = _with_frozen(comparison.findings, before, after, new.release)
     if explain:
         findings = _with_causes(findings, before, after, route, position, asked)
     stored = before.dgd, after.dgd
@@ -94,6 +95,17 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
     restarts = grove_restarts(before, old.release, new.release, route.sides.new.values)
     cost = total_cost(comparison, before, (it.rule for it in restarts))
     return Hop(before, after, (*findings, *restarts, *gaps, *races, *refusals, *runtimes), cost)
+
+
+def _serves(release: Release, dgd: Json) -> bool:
+    return dgd["apiVersion"].rpartition("/")[2] in layout_of(release).served(DGD_KIND)
+
+
+def _with_frozen(findings: Sequence[Finding], before: Snapshot, after: Snapshot, release: Release) -> list[Finding]:
+    """A difference that is known to be refused is no longer unclassified."""
+    refused = list(frozen(before, after, release))
+    known = {(rules.UNCLASSIFIED.id, finding.object, finding.path) for finding in refused}
+    return [*refused, *(it for it in findings if (it.rule, it.object, it.path) not in known)]
 
 
 def _cold_start(before: Snapshot, after: Snapshot, new: Operator) -> Iterator[Finding]:
