@@ -165,9 +165,8 @@ class _Takeover:
             yield from self._content_changes(old, new)
         if not renamed:
             for key in ("labels", "annotations"):
-                for difference in differences(
-                    *(obj["metadata"].get(key) or {} for obj in (old, new)), f"metadata.{key}"
-                ):
+                was, now = (obj["metadata"].get(key) or {} for obj in (old, new))
+                for difference in differences(was, now, f"metadata.{key}"):
                     if not _is_bookkeeping(difference.path):
                         yield _about(old, rules.HARMLESS_CHANGE, None, difference)
 

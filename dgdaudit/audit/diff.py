@@ -102,7 +102,8 @@ def _unnamed_items(old: list[Any], new: list[Any], path: str) -> Iterator[Differ
 
     from deepdiff import DeepDiff
 
-    aligned = DeepDiff(*([_sorted_json(item).decode() for item in side] for side in (old, new)), view="tree")
+    old_texts, new_texts = ([_sorted_json(item).decode() for item in side] for side in (old, new))
+    aligned = DeepDiff(old_texts, new_texts, view="tree")
     for level in (level for levels in aligned.values() for level in levels):
         before, after = (orjson.loads(side) if isinstance(side, str) else ABSENT for side in (level.t1, level.t2))
         yield from _walk(before, after, f"{path}[{level.path(output_format='list')[0]}]")

@@ -96,8 +96,10 @@ class Inputs:
         self.pull_secrets += export.pull_secrets
         self.skipped += export.skipped
         for graph in export.graphs:
-            facts = {"owned": graph.owned, "doubts": graph.doubts, "rolling": graph.rolling, "provider": graph.provider}
-            self.manifests.append(replace(self._manifest(graph.dgd, file, line), hints=(), **facts))
+            plain = replace(self._manifest(graph.dgd, file, line), hints=())
+            self.manifests.append(
+                replace(plain, owned=graph.owned, doubts=graph.doubts, rolling=graph.rolling, provider=graph.provider)
+            )
         for other in export.others:
             self.add(other, file, line)
 

@@ -13,5 +13,5 @@ class Operator:
     release: Release
     provider: Provider
     settings: Mapping[str, Any]
-    """Its OperatorConfiguration after defaults, by dotted path ("infrastructure.natsAddress"). Unset keys are absent."""
+    """Its OperatorConfiguration after defaults, by dotted path ("discovery.backend"). Unset keys are absent."""
     pull_secrets: tuple[PullSecret, ...] = ()
