@@ -5,7 +5,6 @@ import os
 import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -29,7 +28,8 @@ class Access:
 
 
 def access(kubeconfig: Path | None, context: str | None) -> Access:
-    config = import_module("kubernetes.config")
+    from kubernetes.config import ConfigException
+
     named = str(kubeconfig or os.environ.get("KUBECONFIG") or "")
     wanted = named or str(Path.home() / ".kube/config")
     try:
@@ -39,7 +39,7 @@ def access(kubeconfig: Path | None, context: str | None) -> Access:
         # Not in place of a file or a context that was asked for: that would be another cluster.
         if not named and not context and os.environ.get("KUBERNETES_SERVICE_HOST"):
             return _from_pod()
-    except (config.ConfigException, yaml.YAMLError, OSError, ValueError) as error:
+    except (ConfigException, yaml.YAMLError, OSError, ValueError) as error:
         raise UserError(f"cannot use the kubeconfig: {str(error).splitlines()[0]}") from None
     except (TypeError, KeyError, AttributeError):
         raise UserError(f"{wanted} does not have the shape of a kubeconfig") from None
@@ -51,7 +51,9 @@ def _has_content(file: Path) -> bool:
 
 
 def _from_files(files: list[str], context: str | None) -> Access:
-    kube_config = import_module("kubernetes.config.kube_config")
+    from kubernetes.client import Configuration
+    from kubernetes.config import kube_config
+
     merger = kube_config.KubeConfigMerger(os.pathsep.join(files))
     # The package takes the last file's, and kubectl the first that names one.
     current = (file.get("current-context") for file in merger.config_files.values())
@@ -60,7 +62,7 @@ def _from_files(files: list[str], context: str | None) -> Access:
     loader = kube_config.KubeConfigLoader(merger.config, context, config_base_path=None)
     chosen = loader.current_context["context"]
     user, cluster = (_entry(merger, kind, chosen.get(kind)) for kind in ("user", "cluster"))
-    configuration = import_module("kubernetes.client").Configuration()
+    configuration = Configuration()
     # A credential plugin's prompt is shown only if standard output is a terminal, and ours is often a file.
     with redirect_stdout(sys.stderr):
         loader.load_and_set(configuration)
@@ -73,9 +75,11 @@ def _from_files(files: list[str], context: str | None) -> Access:
 
 
 def _from_pod() -> Access:
-    configuration = import_module("kubernetes.client").Configuration()
-    loader = import_module("kubernetes.config.incluster_config").InClusterConfigLoader
-    loader(str(SERVICE_ACCOUNT / "token"), str(SERVICE_ACCOUNT / "ca.crt")).load_and_set(configuration)
+    from kubernetes.client import Configuration
+    from kubernetes.config.incluster_config import InClusterConfigLoader
+
+    configuration = Configuration()
+    InClusterConfigLoader(str(SERVICE_ACCOUNT / "token"), str(SERVICE_ACCOUNT / "ca.crt")).load_and_set(configuration)
     _choose_proxy(configuration, None)
     return Access(configuration, "in-cluster", (SERVICE_ACCOUNT / "namespace").read_text().strip())
 
