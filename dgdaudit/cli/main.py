@@ -8,12 +8,16 @@ from typing import Annotated
 import typer
 
 from dgdaudit import __version__
+from dgdaudit.cli.progress import Progress
 from dgdaudit.model.errors import UserError
+from dgdaudit.model.progress import watched
 
 COMMANDS = (
     *("matrix", "handoff", "chart", "fix", "plan", "export", "verify"),
     *("render", "explain", "releases", "cases", "selftest"),
 )
+# A fleet is millions of small objects with hardly a cycle, which the collector would walk again and again.
+_ALLOCATIONS_PER_COLLECTION = 500_000
 
 
 def _print_version(wanted: bool) -> None:
@@ -42,19 +46,12 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
-        _loaded(asked or COMMANDS)()
+        with watched(Progress()):
+            build_app(asked or COMMANDS)()
     except UserError as error:
         print(f"dgdaudit: {error}", file=sys.stderr)
         sys.exit(2)
     finally:
         gc.freeze()  # The interpreter would walk every object once more on its way out.
-
-
-def _loaded(commands: tuple[str, ...]) -> typer.Typer:
-    """What importing creates is no garbage, so the collector is kept away from it."""
-    gc.disable()
-    app = build_app(commands)
-    gc.freeze()
-    gc.enable()
-    return app

@@ -1,7 +1,5 @@
 """`dgdaudit matrix`: the verdict by the rules alone."""
 
-import gc
-import time
 from dataclasses import replace
 from typing import Annotated
 
@@ -11,7 +9,6 @@ from dgdaudit.audit import rules
 from dgdaudit.cli import options
 from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
 from dgdaudit.cli.output import Output
-from dgdaudit.cli.progress import tracked
 from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.forecast.fleet import results
 from dgdaudit.forecast.forecaster import Forecaster
@@ -60,9 +57,6 @@ def matrix(
     _offline: options.Offline = False,
 ) -> None:
     """Predict what an upgrade does to each DGD: its hashes, what restarts or breaks, and why."""
-    started = time.monotonic()
-    # A fleet is millions of small objects without cycles, which the collector would walk again and again.
-    gc.disable()
     config = configured(config_file, **settings_among(locals()))
     output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
     examples = not paths and not cluster
@@ -82,7 +76,7 @@ def matrix(
     inputs.require_manifests()
     scenario = scenario_of(config, inputs, direct=direct, show_input=show_input)
 
-    found = tracked(results(Forecaster(scenario), inputs.manifests), len(inputs.manifests), "DGDs audited", started)
+    found = results(Forecaster(scenario), inputs.manifests)
     report = output.finished(matrix_report(inputs, scenario, tuple(found)))
     if minimize:
         from dgdaudit.forecast.witnesses import witnesses

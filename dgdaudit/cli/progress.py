@@ -2,23 +2,29 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _PATIENCE = 2.0
-_LOG_INTERVAL = 10.0
+_TERMINAL_INTERVAL, _LOG_INTERVAL = 0.1, 10.0
+_ERASE_LINE = "\x1b[K"
 
 
-def tracked(items: Iterable[T], total: int, label: str, started: float) -> Iterator[T]:
-    """`started` is when the user began to wait, by time.monotonic."""
-    terminal = sys.stderr.isatty()
-    due, shown = started + _PATIENCE, False
-    for done, item in enumerate(items, 1):
-        if (now := time.monotonic()) >= due and done < total:
-            print(f"{label}: {done:,} of {total:,}", end="\r" if terminal else "\n", file=sys.stderr, flush=True)
-            due, shown = now + (0.1 if terminal else _LOG_INTERVAL), True
-        yield item
-    if shown and terminal:
-        print("\x1b[K", end="", file=sys.stderr, flush=True)
+class Progress:
+    """A terminal gets one line that is rewritten and then erased; a log gets a line now and then."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _PATIENCE
+        self._on_screen = False
+
+    def __call__(self, label: str, done: int, total: int) -> None:
+        if done >= total:
+            self._erase()
+        elif (now := time.monotonic()) >= self._due:
+            terminal = self._on_screen = sys.stderr.isatty()
+            ending = f"{_ERASE_LINE}\r" if terminal else "\n"
+            print(f"{label}: {done:,} of {total:,}", end=ending, file=sys.stderr, flush=True)
+            self._due = now + (_TERMINAL_INTERVAL if terminal else _LOG_INTERVAL)
+
+    def _erase(self) -> None:
+        if self._on_screen:
+            print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+            self._on_screen = False

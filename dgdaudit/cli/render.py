@@ -9,14 +9,16 @@ import typer
 
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.cli import options
+from dgdaudit.forecast.fleet import spread
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.manifests.secrets import known_pull_secrets
 from dgdaudit.manifests.values import load_values
-from dgdaudit.model.inputs import Installation, Provider
+from dgdaudit.model.inputs import Installation, Manifest, Provider
 from dgdaudit.model.objects import Json
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.inventory import is_old_generation
+from dgdaudit.rules.reuse import reusing
 from dgdaudit.rules.settings import operator_for
 from dgdaudit.rules.settings.shape import check_shape
 
@@ -47,13 +49,17 @@ def render(
     installation = Installation(provider, load_values(values or [], assignments or []), secrets or ())
     check_shape(installation.values)
     first, *later = (operator_for(release, installation) for release in pinned)
-    states = {}
-    for manifest in inputs.manifests:
+
+    @reusing()
+    def stored(manifest: Manifest) -> bytes:
         snapshot = create(manifest.body, first)
         for operator in later:
             snapshot = take_over(snapshot, operator) if snapshot.dgd and not snapshot.unsupported else snapshot
-        states[manifest.key] = _state(snapshot)
-    sys.stdout.buffer.write(orjson.dumps(states, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+        return orjson.dumps({manifest.key: _state(snapshot)}, option=orjson.OPT_INDENT_2)[2:-2]
+
+    # Each is one entry of the object, without the braces around it.
+    entries = list(spread(stored, inputs.manifests, "DGDs rendered"))
+    sys.stdout.buffer.writelines((b"{\n", b",\n".join(entries), b"\n}\n"))
     for error in inputs.unreadable:
         print(f"dgdaudit: {error}", file=sys.stderr)
     raise typer.Exit(2 if inputs.unreadable else 0)

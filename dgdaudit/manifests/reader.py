@@ -18,6 +18,7 @@ from dgdaudit.manifests.secrets import DOCKER_CONFIG_TYPE, pull_secret_of
 from dgdaudit.model.errors import FileError, UserError
 from dgdaudit.model.inputs import Installed, Manifest, PullSecret, Skipped
 from dgdaudit.model.objects import ALPHA, BETA, DCD_KIND, DGD_KIND, Json, dig
+from dgdaudit.model.progress import tracked
 
 REQUEST_KIND = "DynamoGraphDeploymentRequest"
 NO_KIND = "not a Kubernetes object"
@@ -133,7 +134,8 @@ class Inputs:
 def read_inputs(paths: Iterable[Path], namespace: str | None = None, kind: str = DGD_KIND) -> Inputs:
     """Reads all that can be read: one bad file does not hide the others."""
     inputs = Inputs(namespace, kind)
-    for path in manifest_files(paths, inputs.unreadable.append):
+    files = list(manifest_files(paths, inputs.unreadable.append))
+    for path in tracked(files, len(files), "Files read"):
         file = "<stdin>" if path == STDIN else str(path)
         try:
             documents = parse(read_text(sys.stdin.buffer, file), file) if path == STDIN else read_documents(path)

@@ -14,12 +14,14 @@ from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, Se
 from dgdaudit.manifests import limits
 from dgdaudit.manifests.scalars import mapping_key, plain_scalar
 from dgdaudit.model.errors import FileError
+from dgdaudit.model.progress import advance
 
 _MERGE = object()
 _NO_KEY = object()
 _RESOLVED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
 # A document, the `items` of a List, and each item.
 _LOCATED_DEPTH = 3
+_PROGRESS = "Lines read"
 
 
 def read_yaml(text: str, file: str, lines: dict[int, int]) -> Iterator[Any]:
@@ -54,6 +56,7 @@ class _Reader:
     def __init__(self, text: str, lines: dict[int, int]) -> None:
         self._next = yaml.CSafeLoader(text).get_event
         self._lines = lines
+        self._length = text.count("\n") + 1
         self._plain: dict[str, Any] = {"<<": _MERGE}
         self._anchors: dict[str, Any] = {}
         self._aliased_values = self._aliased_text = 0
@@ -84,6 +87,7 @@ class _Reader:
                     parent, key = {} if kind is MappingStartEvent else [], _NO_KEY
                     if len(stack) <= _LOCATED_DEPTH:
                         self._lines[id(parent)] = event.start_mark.line + 1
+                        advance(_PROGRESS, event.start_mark.line, self._length)
                     elif len(stack) > limits.MAX_DEPTH:
                         raise ValueError(limits.TOO_DEEP)
                     continue
@@ -116,6 +120,7 @@ class _Reader:
                 key = _NO_KEY
         finally:
             self.line = event.start_mark.line + 1 if event else None
+            advance(_PROGRESS, self._length, self._length)
 
     def _alias(self, anchor: str, depth: int) -> Any:
         """The anchored value, shared and not copied, but charged as if it were."""

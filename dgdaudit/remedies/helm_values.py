@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dgdaudit.audit.results import Result
+from dgdaudit.forecast import fleet
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.scenario import Scenario
 from dgdaudit.manifests.values import merge_values
@@ -37,8 +38,8 @@ def propose_values(scenario: Scenario, results: Sequence[Result]) -> ValuesRemed
         values = merge_values(best.values, dict(change.remedy_values))
         new = replace(scenario.sides.new, values=merge_values(scenario.sides.new.values, values))
         remedied = replace(scenario, sides=replace(scenario.sides, new=new))
-        forecaster = Forecaster(remedied)
-        replayed = tuple(forecaster.result(result.manifest) for result in best.results)
+        manifests = [result.manifest for result in results]
+        replayed = tuple(fleet.results(Forecaster(remedied), manifests, f"DGDs tried with {change.name} undone"))
         pairs = list(zip(replayed, best.results, strict=True))
         if any(improves(after, before) for after, before in pairs) and not any(improves(*p[::-1]) for p in pairs):
             best = ValuesRemedy(values, (*best.changes, change), remedied, replayed)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from dgdaudit.audit.results import Result, Verdict
-from dgdaudit.forecast.fleet import results
+from dgdaudit.forecast.fleet import results, spread
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.scenario import Scenario
 from dgdaudit.model.errors import UserError
@@ -71,12 +71,13 @@ class Proposal:
 
 def propose(manifests: Sequence[Manifest], scenario: Scenario, runtime_version: str | None) -> Proposal:
     version = _checked(runtime_version) if runtime_version is not None else scenario.releases[0].version
-    before = list(results(Forecaster(scenario), manifests))
+    before = results(Forecaster(scenario), manifests)
     values = propose_values(scenario, before)
     forecaster = Forecaster(values.scenario)
+    overrides = spread(lambda it: propose_override(it, forecaster, version), values.results, "DGDs tried with edits")
     advice = (
-        Advice(first, remedied, propose_override(remedied, forecaster, version), runtime_version is not None)
-        for first, remedied in zip(before, values.results, strict=True)
+        Advice(first, remedied, override, runtime_version is not None)
+        for override, first, remedied in zip(overrides, before, values.results, strict=True)
     )
     return Proposal(values, tuple(advice))
 

@@ -1,0 +1,1 @@
+"""Times the commands on fleets of varied DGDs. Run it as `make bench`."""
