@@ -68,7 +68,10 @@ class _Replay:
     def _result(self, dgd: str, result: Json) -> Iterator[str]:
         hops: dict[str, list[Json]] = {}
         for upgrade in result["upgrades"]:
-            hops.setdefault(upgrade["provider"], []).append(upgrade)
+            if upgrade.get("direct"):  # Predicted, so there are no snapshots of it.
+                self.verification.taken_as_recorded += len(upgrade["findings"])
+            else:
+                hops.setdefault(upgrade["provider"], []).append(upgrade)
         for position, (provider, upgrades) in enumerate(hops.items()):
             chain = [snapshot_from(orjson.loads(self.files[name])) for name in self.chains.pop((dgd, provider), ())]
             for upgrade, pair in zip_longest(upgrades, pairwise(chain)):

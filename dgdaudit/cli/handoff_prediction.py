@@ -50,7 +50,10 @@ class Prediction:
         # A note says that it had to be created under another release.
         self._refused = bool(start.refused or beginning.notes)
         self._snapshots = [start, *(hop.after for hop in travel(manifest.body, start, self._route, explain=False))]
-        self._upgrades = [upgrade for upgrade in predictor.forecaster.result(manifest).upgrades if not upgrade.direct]
+        upgrades = predictor.forecaster.result(manifest).upgrades
+        self._upgrades = [upgrade for upgrade in upgrades if not upgrade.direct]
+        self.jumps = [upgrade for upgrade in upgrades if upgrade.direct]
+        """Over the minors between, where the rules give it another outcome than the hops. No operator runs it."""
 
     def with_orphans(self, position: int, real: Snapshot) -> Snapshot:
         """Nothing on a server shows that an operator has stopped maintaining an object."""

@@ -46,13 +46,15 @@ class Evidence:
             )
             for operator in operators[plan.before_old :]
         }
+        results = tuple(self._result(manifest, predictors, with_hash_inputs) for manifest in inputs.manifests)
+        jumps = any(upgrade.direct for result in results for upgrade in result.upgrades)
         return Report(
             "handoff",
             tuple(columns.values()),
-            tuple(self._result(manifest, predictors, with_hash_inputs) for manifest in inputs.manifests),
+            results,
             findings=tuple(rules.NOT_CHECKED.finding(why, remedy=_REAL_OPERATOR) for why in fallbacks),
             hash_kind="as stored",
-            notices=plan.notices,
+            notices=(*plan.notices, _JUMP_PREDICTED) if jumps else plan.notices,
             simulated=any(operator.simulated for operator in operators),
             assumptions=tuple(dict.fromkeys(self._assumptions())),
             skipped=tuple(inputs.skipped),
@@ -108,6 +110,7 @@ class Evidence:
                 findings.append(rules.NOT_CHECKED.finding("The rules stood in for an operator.", remedy=_REAL_OPERATOR))
             cost = total_cost(comparison, before, (finding.rule for finding in findings))
             yield Upgrade(old.release, new.release, run.provider, tuple(findings), cost, workloads=seen)
+        yield from prediction.jumps if prediction else ()
 
     def _outages(self) -> Iterator[Outage]:
         run, hops = self.runs[0]
@@ -133,9 +136,12 @@ class Evidence:
             yield "Neither Grove's nor LeaderWorkerSet's controller or webhook was started."
             if not self.runs[0][0].scenario:
                 yield "The rules do not know these builds, so no cause is named and Grove's upgrade is not judged."
+                if len(self.runs[0][1]) - self.plan.before_old > 2:
+                    yield "No minor release is skipped. --direct tries the jump."
         yield from (note for _, hops in self.runs for hop in hops for note in hop.notes)
 
 
+_JUMP_PREDICTED = 'The jump marked "directly" was not run: it is the rules\' prediction. --direct runs it.'
 _REAL_OPERATOR = "Name a mirror with --from-image and --to-image, give a manager that you built, or use --kind."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dgdaudit.audit import rules
 from dgdaudit.audit.results import Finding
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.forecast.scenario import Route
+from dgdaudit.forecast.scenario import Route, stops
 from dgdaudit.model.release import Evidence, Release
 from dgdaudit.rules.policy import refused_step
 from dgdaudit.rules.settings import unmodelled_settings
@@ -36,4 +36,5 @@ def obstacles(old: Release, new: Release, route: Route) -> list[Finding]:
 
 
 def settling_command(old: Release, new: Release) -> str:
-    return f"The real operators settle it: dgdaudit handoff PATH --from {old.name} --to {new.name}"
+    direct = " --direct" if len(stops(old, new)) > 2 else ""
+    return f"The real operators settle it: dgdaudit handoff PATH --from {old.name} --to {new.name}{direct}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from dgdaudit.catalog.folders import CASES
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.scenario import Scenario, Sides, stops
@@ -67,6 +68,19 @@ def test_gaining_a_v2_hash_is_no_change():
 def test_the_chart_refuses_to_skip_a_minor_from_1_7():
     assert "step-refused" in matrix(graph(), "1.5.0", "1.7.0", "--direct").rules
     assert "step-refused" not in matrix(graph(), "1.5.0", "1.7.0").rules
+
+
+@pytest.mark.parametrize(("old", "ending"), [("1.6.0", "--to 1.7.0"), ("1.5.0", "--to 1.7.0 --direct")])
+def test_the_command_that_settles_a_jump_jumps_too(old, ending):
+    findings = matrix(graph(), old, "1.7.0", "--direct", *GROVE).findings
+    assert next(it["remedy"] for it in findings if it["rule"] == "release-unverified").endswith(ending)
+
+
+@pytest.mark.parametrize("format_", ["table", "markdown", "html"])
+def test_a_jump_that_avoids_the_rolls_of_the_hops_is_shown(format_):
+    upgrade = "--from=1.1.1", "--to=1.3.0", *GROVE, f"--format={format_}"
+    run = dgdaudit("matrix", CASES / "model-volume-dropped/dgd.yaml", *upgrade)
+    assert (run.code, "1.1.1 to 1.3.0 directly, under grove: safe" in run.out) == (1, True)
 
 
 def test_an_exported_dgd_keeps_its_provider_and_tells_of_its_rollout():

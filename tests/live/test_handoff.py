@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from dgdaudit.bundle.verification import verify_bundle
 from dgdaudit.cli.examples import read_examples
 from dgdaudit.live.control_plane import control_plane
 from dgdaudit.live.driver import hand_over
@@ -22,6 +23,7 @@ from dgdaudit.model.objects import HASH_ANNOTATIONS, ORIGIN_ANNOTATION, referenc
 from tests.chart.conftest import own_cache, registry  # noqa: F401
 from tests.chart.small_chart import DEPLOYMENT, OPERATOR, crd, small_chart
 from tests.chart.test_in_cluster import node_with_an_operator
+from tests.commands import matrix
 from tests.live.cluster import own_plane  # noqa: F401
 from tests.live.stand_ins import (
     ANYTHING,
@@ -236,6 +238,32 @@ def test_the_rules_carry_deployments_across_a_change_of_api_version(tmp_path):
     assert [upgrade["to"] for upgrade in upgrades] == ["1.2.0", "1.3.0", "1.4.0"]
     assert "nats-off-by-default" in json.dumps(upgrades[-1])
     assert [len(workload["newReplicaSets"]) for workload in upgrades[-1]["workloads"]] == [1]
+
+
+@pytest.mark.live
+def test_a_jump_with_another_outcome_is_shown_as_a_prediction_and_its_bundle_verifies(tmp_path):
+    case = Path(__file__).parents[2] / "cases/model-volume-dropped/dgd.yaml"
+    arguments = "--operator=rules", "--from=1.1.1", "--to=1.3.0", "--provider=grove", "--bundle=b.zip"
+    ran = handoff(tmp_path, case, *arguments)
+    steps = [(it["to"], it["direct"], it["verdict"]) for it in ran.results["qwen"]["upgrades"]]
+    assert steps == [("1.2.0", False, "rolls"), ("1.3.0", False, "rolls"), ("1.3.0", True, "safe")]
+    assert any("was not run" in notice for notice in ran.report["notices"])
+    verification = verify_bundle(tmp_path / "b.zip")
+    assert (verification.problems, len(verification.verdicts)) == ([], 2)
+
+
+@pytest.mark.live
+def test_an_origin_is_run_first_and_left_out_of_the_report(tmp_path):
+    given = dgd("a")
+    given["spec"]["services"]["Worker"]["extraPodSpec"]["mainContainer"]["image"] = "images.invalid/runtime:1.5.0"
+    upgrade = "1.4.0", "1.5.0", "--provider=grove", "--origin=1.2"
+    arguments = "--from", upgrade[0], "--to", *upgrade[1:], "--operator=rules", "--bundle=b.zip"
+    ran = handoff(tmp_path, saved(tmp_path / "a.json", given), *arguments)
+    assert re.findall(r"Reconciling under (\S+)", ran.stderr) == ["1.2.0", "1.3.0", "1.4.0", "1.5.0"]
+    assert "The manifests were first applied under 1.2.0." in ran.report["assumptions"]
+    predicted = next(it for it in matrix(given, *upgrade).findings if it["rule"] == "worker-hash-changed")
+    assert ran.results["a"]["hashes"] == {"1.4.0": predicted["old"], "1.5.0": predicted["new"]}
+    assert not verify_bundle(tmp_path / "b.zip").problems
 
 
 @pytest.mark.live

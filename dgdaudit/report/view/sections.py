@@ -44,6 +44,7 @@ def closing(report: Report, matrix: Matrix) -> list[Section]:
     ]
     passed_over = [f"{number:,} {kind}" for kind, number in report.other_kinds.items()]
     return _filled(
+        Section("Skipping minor releases", _shared(_jumps(matrix))),
         Section("Workloads", workloads),
         Section("Write outages", list(map(_outage, report.outages))),
         Section("No hash", _shared(_missing_hashes(matrix))),
@@ -68,6 +69,13 @@ def _shared(said: Iterable[tuple[str, str]]) -> list[str]:
     for label, text in said:
         labels.setdefault(text, []).append(label)
     return [f"{some(names, 3)}: {text}" for text, names in sorted(labels.items(), key=lambda item: -len(item[1]))]
+
+
+def _jumps(matrix: Matrix) -> Iterator[tuple[str, str]]:
+    """A jump that is safe has no finding to show it."""
+    for row in matrix.rows:
+        for jump in (upgrade for upgrade in row.result.upgrades if upgrade.direct):
+            yield row.label, f"{step(jump)}, under {jump.provider}: {jump.verdict}"
 
 
 def _missing_hashes(matrix: Matrix) -> Iterator[tuple[str, str]]:
