@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from dgdaudit.audit.pod_groups import PodGroup
 from dgdaudit.audit.results import Cost, Restart
+from dgdaudit.model.names import GPU_CLAIM, MAIN_CONTAINER
 from dgdaudit.model.objects import Json, dig
-
-_MEMORY_SERVICE_CLAIM = "intrapod-shared-gpu"
 
 
 def cost_of(groups: Iterable[PodGroup], dgd: Json) -> Cost:
@@ -29,9 +28,9 @@ def _gpus_of_pod(pod: Json, component: Json) -> int:
     sidecars = [it for it in pod.get("initContainers") or () if it.get("restartPolicy") == "Always"]
     containers = [*(pod.get("containers") or ()), *sidecars]
     # The GPU memory service takes the GPUs off the main container, and claims as many from a template of its own.
-    if any(claim.get("name") == _MEMORY_SERVICE_CLAIM for claim in pod.get("resourceClaims") or ()):
+    if any(claim.get("name") == GPU_CLAIM for claim in pod.get("resourceClaims") or ()):
         authored = dig(component, "podTemplate", "spec", "containers") or ()
-        containers.append(next((it for it in authored if it.get("name") == "main"), component))
+        containers.append(next((it for it in authored if it.get("name") == MAIN_CONTAINER), component))
     return sum(_gpus_in(container.get("resources") or {}) for container in containers)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from dgdaudit.audit.pod_groups import COMPONENT_LABEL
+from dgdaudit.model.names import COMPONENT_LABEL
 from dgdaudit.model.objects import Json, dig, labels_of, reference_to
 
 

@@ -4,11 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from dgdaudit.model.names import COMPONENT_LABEL, TYPE_LABEL, WORKER_TYPES
 from dgdaudit.model.objects import Json, dig, labels_of
-
-COMPONENT_LABEL = "nvidia.com/dynamo-component"
-_TYPE_LABEL = "nvidia.com/dynamo-component-type"
-_WORKER_TYPES = ("worker", "prefill", "decode")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +34,7 @@ class PodGroup:
 
     @property
     def is_worker(self) -> bool:
-        return self.labels.get(_TYPE_LABEL) in _WORKER_TYPES
+        return self.labels.get(TYPE_LABEL) in WORKER_TYPES
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 from dgdaudit.audit.diff import differences
 from dgdaudit.audit.results import ABSENT, Difference
+from dgdaudit.model.names import RENDERED_KINDS
 from dgdaudit.model.objects import Json, reference_to
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.hashing import stored_hashes
 
-_KINDS = frozenset({"PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
 # Some releases write these lists in Go's random map order.
 _UNORDERED = ("cliques", "podCliqueScalingGroups", "resourceClaimTemplates")
 # Whether these are filled in depends on the installed InferencePool CRD, not on the operator.
@@ -38,7 +38,9 @@ def _outcome(snapshot: Snapshot) -> str:
 
 def _specs(snapshot: Snapshot) -> dict[str, Json]:
     objects = (*snapshot.objects, *snapshot.orphans)
-    return {reference_to(obj): _comparable(obj["kind"], obj["spec"]) for obj in objects if obj["kind"] in _KINDS}
+    return {
+        reference_to(obj): _comparable(obj["kind"], obj["spec"]) for obj in objects if obj["kind"] in RENDERED_KINDS
+    }
 
 
 def _comparable(kind: str, spec: Json) -> Json:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from dgdaudit.live.subject import Cluster, Operator, Subject
 from dgdaudit.model.inputs import PullSecret
+from dgdaudit.model.names import GROVE_API, KAI_QUEUE_ANNOTATION
 from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, dig
 
 C = TypeVar("C", bound=Cluster)
@@ -57,7 +58,7 @@ def stand_ins(dgd: Json, pull_secrets: Sequence[PullSecret] = ()) -> Iterator[Js
             yield _object("v1", "PersistentVolumeClaim", name, namespace, spec=claim)
     for name in {"gpu.nvidia.com", *_texts_under(spec, "deviceClassName")}:
         yield _object("resource.k8s.io/v1", "DeviceClass", name, spec={})
-    queue = annotations_of(dgd).get("nvidia.com/kai-scheduler-queue", "")
+    queue = annotations_of(dgd).get(KAI_QUEUE_ANNOTATION, "")
     yield _object("scheduling.run.ai/v2", "Queue", str(queue).strip() or "dynamo", spec={})
     for secret in pull_secrets:
         if secret.namespace in (None, namespace):
@@ -80,7 +81,7 @@ def topologies(dgds: Sequence[Json]) -> Iterator[Json]:
     levels = [{"domain": domain, "key": f"stand-in.invalid/{domain}"} for domain in domains]
     for name in {*_texts_under(specs, "topologyProfile"), *_texts_under(specs, "clusterTopologyName")}:
         for kind in ("ClusterTopology", "ClusterTopologyBinding"):
-            yield _object("grove.io/v1alpha1", kind, name, spec={"levels": levels})
+            yield _object(GROVE_API, kind, name, spec={"levels": levels})
 
 
 def _object(api_version: str, kind: str, name: str, namespace: str | None = None, **body: Any) -> Json:

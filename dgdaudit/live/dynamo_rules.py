@@ -15,12 +15,12 @@ from dgdaudit.live.restoring import owner_references, without_addresses
 from dgdaudit.live.subject import CannotTell, Operator
 from dgdaudit.live.submitting import as_manifest
 from dgdaudit.live.webhooks import register_webhooks
+from dgdaudit.model.names import RENDERED_KINDS
 from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, key_of, reference_to
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules import engine
 from dgdaudit.rules.operator import Operator as Rules
 
-RENDERED_KINDS = frozenset({DCD_KIND, "PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
 _REVISION = "deployment.kubernetes.io/revision"
 
 
@@ -94,7 +94,7 @@ class SimulatedOperator(Operator[ControlPlane]):
             error = str(refusal)
         else:
             for obj in found:
-                if obj["kind"] in RENDERED_KINDS and reference_to(obj) not in map(reference_to, wanted):
+                if obj["kind"] in (DCD_KIND, *RENDERED_KINDS) and reference_to(obj) not in map(reference_to, wanted):
                     kube.delete(kube.path(obj))
         self._reconciles.append(Reconcile(DGD_KIND, key, error=error, final=True))
         self._reconciles.extend(

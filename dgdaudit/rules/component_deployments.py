@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 
+from dgdaudit.model import names
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules import names
 from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.deployment_config import configured_main, configured_service
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import backend_of, dynamo_namespace, with_graph_defaults
 from dgdaudit.rules.pods.component import named
-
-PLANNER_ACCOUNT = "planner-serviceaccount"
 
 
 def components_of(dgd: Json) -> dict[str, Json]:
@@ -83,7 +81,7 @@ class Generator:
         if restart:
             spec["annotations"] = spec.get("annotations", {}) | restart
         if type_of(service) == "planner":
-            spec["extraPodSpec"] = {**spec.get("extraPodSpec", {}), "serviceAccountName": PLANNER_ACCOUNT}
+            spec["extraPodSpec"] = {**spec.get("extraPodSpec", {}), "serviceAccountName": names.PLANNER_ACCOUNT}
         return {"labels": spec["labels"]}, configured_service(spec)
 
     def _beta(self, component: Json, identity: Json, generation: Json, restart: Json) -> tuple[Json, Json]:
@@ -102,7 +100,7 @@ class Generator:
             template = _marked(template, "annotations", {names.ISTIO_INJECT_ANNOTATION: "false"})
         template = _marked(template, "annotations", restart)
         if kind == "planner":
-            template = {**template, "spec": {**template["spec"], "serviceAccountName": PLANNER_ACCOUNT}}
+            template = {**template, "spec": {**template["spec"], "serviceAccountName": names.PLANNER_ACCOUNT}}
         service = self.services[component["name"]]
         spec = with_graph_defaults({**component, "podTemplate": template}, self.dgd, self.release, service=service)
         main = named(spec["podTemplate"]["spec"].get("containers") or (), names.MAIN_CONTAINER)
@@ -116,8 +114,7 @@ def _marked(template: Json, field: str, marks: dict[str, str]) -> Json:
 
 
 def _topology_annotations(policy: Json) -> dict[str, str]:
-    fields = {"labelKey": names.TOPOLOGY_LABEL_KEY_ANNOTATION, "clusterTopologyName": names.CLUSTER_TOPOLOGY_ANNOTATION}
-    return {annotation: policy[field] for field, annotation in fields.items() if field in policy}
+    return {annotation: policy[field] for field, annotation in names.TOPOLOGY_ANNOTATIONS.items() if field in policy}
 
 
 def _detected_backend(components: Iterable[Json], release: Release) -> str:

@@ -2,11 +2,10 @@
 
 from hashlib import sha256
 
+from dgdaudit.model import names
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, annotations_of, dig, labels_of
 from dgdaudit.model.release import Release
-from dgdaudit.rules import names
 
-TOPOLOGY_ANNOTATIONS = (names.TOPOLOGY_LABEL_KEY_ANNOTATION, names.CLUSTER_TOPOLOGY_ANNOTATION)
 _IDENTITY = (
     names.COMPONENT_LABEL,
     names.NAMESPACE_LABEL,
@@ -40,7 +39,7 @@ def dcd_annotations(dcd: Json, alpha_spec: Json, release: Release) -> dict[str, 
     if model := dig(spec, "modelRef", "name"):
         annotations[names.MODEL_ANNOTATION] = model
     annotations.pop(ORIGIN_ANNOTATION, None)
-    for key in TOPOLOGY_ANNOTATIONS:
+    for key in names.TOPOLOGY_ANNOTATIONS.values():
         if own.get(key):
             annotations[key] = own[key]
         elif key in annotations and release.has("topology-annotations-reserved"):

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import cached_property
 
+from dgdaudit.model.names import RESTART_ANNOTATION
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, annotations_of, dig
 from dgdaudit.rules.component_deployments import Generator, deployment_name
 from dgdaudit.rules.conversion import handed_down, to_alpha
 from dgdaudit.rules.inventory import Inventory, owned_by
-from dgdaudit.rules.names import RESTART_ANNOTATION
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
 from dgdaudit.rules.schema import defaulted, validate

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from dgdaudit.model.names import NVIDIA_GPU
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.wire import canonical_quantity, encode
@@ -51,7 +52,7 @@ def _overridden(resources: Json, amounts: Json) -> Json:
 
 
 def _quantities(resources: Json) -> dict[str, str]:
-    named = {"cpu": resources.get("cpu"), "memory": resources.get("memory"), "nvidia.com/gpu": resources.get("gpu")}
+    named = {"cpu": resources.get("cpu"), "memory": resources.get("memory"), NVIDIA_GPU: resources.get("gpu")}
     written = {name: text for name, text in named.items() if text} | resources.get("custom", {})
     try:
         return {name: canonical_quantity(text) for name, text in written.items()}

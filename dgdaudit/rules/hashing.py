@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import NamedTuple
 
+from dgdaudit.model.names import VLLM_CACHE
 from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_deployments import Generator, components_of, is_worker
@@ -19,7 +20,7 @@ from dgdaudit.rules.wire import encode, normalize, normalizer
 
 _PLACEHOLDER = "worker-hash-placeholder"
 _FIRST_HASHED_RUNTIME = (1, 5, 0)
-_DEFAULT_CACHE = ("vllm", "/root/.cache/vllm")
+_DEFAULT_CACHE = ("vllm", VLLM_CACHE)
 _NOT_IN_V1 = frozenset({
     "annotations", "labels", "serviceName", "componentType", "subComponentType", "dynamoNamespace", "replicas",
     "autoscaling", "scalingAdapter", "ingress", "modelRef", "eppConfig", "runtimeVersionOverride",

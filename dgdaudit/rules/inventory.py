@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+from dgdaudit.model.names import RENDERED_KINDS, WORKER_HASH_LABEL
 from dgdaudit.model.objects import DCD_KIND, Json, labels_of, reference_to
 from dgdaudit.rules.component_deployments import is_worker
-from dgdaudit.rules.names import WORKER_HASH_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.storage import Record
 from dgdaudit.rules.workloads import component_objects, left_behind
-
-_RENDERED_KINDS = frozenset({"PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
 
 
 class Inventory:
@@ -72,7 +70,7 @@ class Inventory:
                 continue
             if not unused.isdisjoint((key, owner_of(obj))):
                 orphans.append(obj)
-            elif obj["kind"] not in _RENDERED_KINDS:
+            elif obj["kind"] not in RENDERED_KINDS:
                 objects.append(obj)
             elif left_behind(obj, operator):
                 orphans.append(obj)

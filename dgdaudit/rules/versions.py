@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from dgdaudit.model.names import MAIN_CONTAINER
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.names import MAIN_CONTAINER
 
 Version = tuple[int, int, int]
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from dgdaudit.model.inputs import Provider
-from dgdaudit.rules.names import COMPONENT_LABEL, WORKER_HASH_LABEL
+from dgdaudit.model.names import COMPONENT_LABEL, WORKER_HASH_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Placement, backend_of, render_pod, with_graph_defaults
 from dgdaudit.rules.wire import normalize

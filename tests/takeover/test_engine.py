@@ -6,11 +6,11 @@ import pytest
 
 from dgdaudit.catalog.folders import CASES
 from dgdaudit.manifests.reader import read_inputs
+from dgdaudit.model.names import ISTIO_INJECT_ANNOTATION, RESTART_ANNOTATION, WORKER_HASH_LABEL
 from dgdaudit.model.objects import DCD_KIND, HASH_ANNOTATIONS, ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, annotations_of
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import adopt, create, take_over, update
 from dgdaudit.rules.hashing import stored_hashes
-from dgdaudit.rules.names import ISTIO_INJECT_ANNOTATION, RESTART_ANNOTATION, WORKER_HASH_LABEL
 from tests.recorded import written
 from tests.takeover.graphs import (
     alpha,

@@ -1,8 +1,8 @@
 """Gets and lists that turn RBAC's refusal into the permission that is missing."""
 
 from dgdaudit.live.kube import ApiError, Kube, Resource
+from dgdaudit.model.names import GROVE_API
 from dgdaudit.model.objects import Json
-from dgdaudit.rules.workloads.clique_set import GROVE_API
 
 
 class Forbidden(Exception):

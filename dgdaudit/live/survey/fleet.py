@@ -12,6 +12,7 @@ from dgdaudit.manifests.reader import REQUEST_KIND, requested_dgd
 from dgdaudit.manifests.secrets import DOCKER_CONFIG_TYPE, pull_secret_of
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation, Installed, PullSecret, Skipped
+from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION
 from dgdaudit.model.objects import (
     DCD_KIND,
     DGD_KIND,
@@ -23,7 +24,6 @@ from dgdaudit.model.objects import (
     key_of,
 )
 from dgdaudit.rules.component_deployments import components_of, type_of
-from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION
 from dgdaudit.rules.versions import parse_semver
 
 _GROUP = "nvidia.com"

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from dgdaudit.model.names import EXECUTOR_ANNOTATION, MAIN_CONTAINER, PROBES
 from dgdaudit.model.objects import ALPHA, BETA, Json, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.admission.request import EXECUTOR_ANNOTATION, Span, has_bad_executor
-from dgdaudit.rules.names import MAIN_CONTAINER
+from dgdaudit.rules.admission.request import Span, has_bad_executor
 from dgdaudit.rules.wire import quantity_value
 
-_PROBES = ("startupProbe", "livenessProbe", "readinessProbe")
 _HANDLERS = frozenset({"exec", "httpGet", "tcpSocket", "grpc"})
 
 
@@ -39,7 +38,7 @@ def _lacks_identity(checkpoint: Json) -> bool:
 
 
 def _has_incomplete_probe(container: Json) -> bool:
-    return any(probe in container and len(_HANDLERS & container[probe].keys()) != 1 for probe in _PROBES)
+    return any(probe in container and len(_HANDLERS & container[probe].keys()) != 1 for probe in PROBES)
 
 
 def _repeats_a_name(components: list[Json]) -> bool:

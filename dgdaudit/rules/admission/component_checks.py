@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION, EXECUTOR_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, WORKER_TYPES
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.admission.feature_checks import FEATURE_GROUPS
 from dgdaudit.rules.admission.request import (
-    EXECUTOR_ANNOTATION,
     NEEDS_GROVE,
     Check,
     Group,
@@ -16,7 +16,6 @@ from dgdaudit.rules.admission.request import (
     is_inter_pod,
     uses_scaling_group,
 )
-from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, WORKER_TYPES
 from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, runtime_image, runtime_version
 from dgdaudit.rules.wire import quantity_value

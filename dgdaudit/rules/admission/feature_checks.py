@@ -2,6 +2,7 @@
 
 import re
 
+from dgdaudit.model.names import MAIN_CONTAINER, WORKER_TYPES
 from dgdaudit.model.objects import dig
 from dgdaudit.rules.admission.request import (
     NEEDS_GROVE,
@@ -12,7 +13,6 @@ from dgdaudit.rules.admission.request import (
     Span,
     is_inter_pod,
 )
-from dgdaudit.rules.names import MAIN_CONTAINER, WORKER_TYPES
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import gpu_count
 

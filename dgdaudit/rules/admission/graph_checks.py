@@ -2,23 +2,13 @@
 
 from collections.abc import Iterator
 
+from dgdaudit.model.names import DISCOVERY_MODE_ANNOTATION, EXECUTOR_ANNOTATION, UPDATE_STRATEGY_ANNOTATION
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, Json, dig
 from dgdaudit.rules.admission.overrides import override_problems
-from dgdaudit.rules.admission.request import (
-    DISCOVERY_MODE_ANNOTATION,
-    EXECUTOR_ANNOTATION,
-    NEEDS_GROVE,
-    Check,
-    Request,
-    Span,
-    has_bad_executor,
-    is_inter_pod,
-)
+from dgdaudit.rules.admission.request import NEEDS_GROVE, Check, Request, Span, has_bad_executor, is_inter_pod
 from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.schema.names import is_dns_subdomain
 from dgdaudit.rules.versions import parse_semver
-
-_UPDATE_STRATEGY = "nvidia.com/grove-update-strategy"
 
 
 def _one_of(annotation: str, *allowed: str, since: str) -> Check:
@@ -70,7 +60,7 @@ _CHECKS = (
         f"metadata.annotations[{EXECUTOR_ANNOTATION}]: must be mp or ray",
     ),
     _one_of(DISCOVERY_MODE_ANNOTATION, "pod", "container", since="discovery-mode-annotation-checked"),
-    _one_of(_UPDATE_STRATEGY, "RollingRecreate", "OnDelete", since="update-strategy-checked"),
+    _one_of(UPDATE_STRATEGY_ANNOTATION, "RollingRecreate", "OnDelete", since="update-strategy-checked"),
     _one_of(PROVIDER_ANNOTATION, "grove", "component", since="workload-provider-recorded"),
     Check(
         lambda request: (
@@ -119,7 +109,7 @@ _CHECKS = (
 
 def _unmodelled_choice(request: Request) -> str | None:
     annotations, release = request.annotations, request.release
-    if annotations.get(_UPDATE_STRATEGY) == "Coherent" and release.has("grove-coherent-updates"):
+    if annotations.get(UPDATE_STRATEGY_ANNOTATION) == "Coherent" and release.has("grove-coherent-updates"):
         return "Grove's Coherent update strategy"
     recorded = annotations.get(PROVIDER_ANNOTATION, "")
     wanted = (

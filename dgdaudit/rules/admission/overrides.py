@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from dgdaudit.model.names import GROVE_API
 from dgdaudit.model.objects import PROVIDER_ANNOTATION, Json, dig
 from dgdaudit.rules.admission.request import Request, is_inter_pod, uses_scaling_group
 from dgdaudit.rules.outcomes import Refused, Unsupported
 from dgdaudit.rules.wire import normalize
 
 _FIELD = "providerOverride"
-_API_VERSION = "grove.io/v1alpha1"
 _SET, _CLIQUE, _GROUP = "PodCliqueSet", "PodCliqueTemplateSpec", "PodCliqueScalingGroupConfig"
 _ROLES = ("leader", "worker")
 
@@ -58,8 +58,8 @@ def _overrides(request: Request) -> Iterator[tuple[str, Json, str | None]]:
 def _problem(override: Json, target: str | None, request: Request) -> str | None:
     if request.annotations.get(PROVIDER_ANNOTATION) != "grove":
         return "needs a DGD whose recorded workload provider is Grove"
-    if override.get("apiVersion") != _API_VERSION:
-        return f"apiVersion must be {_API_VERSION}"
+    if override.get("apiVersion") != GROVE_API:
+        return f"apiVersion must be {GROVE_API}"
     if target is None:
         return "needs a multinode component without inter-pod GMS"
     if override.get("target") != target:

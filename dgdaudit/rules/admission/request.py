@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 from weakref import proxy
 
 from dgdaudit.model.inputs import Provider
+from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION, EXECUTOR_ANNOTATION, MAIN_CONTAINER
 from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.admission.forms import Forms
 from dgdaudit.rules.conversion.annotations import carried_spec
-from dgdaudit.rules.names import ENABLE_GROVE_ANNOTATION, MAIN_CONTAINER
 from dgdaudit.rules.operator import Operator
 
-EXECUTOR_ANNOTATION = "nvidia.com/vllm-distributed-executor-backend"
-DISCOVERY_MODE_ANNOTATION = "nvidia.com/dynamo-kube-discovery-mode"
 POWER_LIMIT_ANNOTATION = "dynamo.nvidia.com/gpu-power-limit"
 NEEDS_GROVE = f"needs Grove: enable it for the operator, and do not set {ENABLE_GROVE_ANNOTATION} to false"
 

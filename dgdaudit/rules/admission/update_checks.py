@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from dgdaudit.model.names import NVIDIA_GPU
 from dgdaudit.model.objects import PROVIDER_ANNOTATION, dig
 from dgdaudit.rules.admission.request import POWER_LIMIT_ANNOTATION, Part, Request, Span, is_inter_pod
 
 _FROZEN = "cannot be changed; delete and re-create the DGD"
-_GPU = "nvidia.com/gpu"
 
 
 def _powered_shape(part: Part) -> object:
     resources = part.main.get("resources")
-    gpus = dig(resources, "limits", _GPU) or dig(resources, "requests", _GPU)
+    gpus = dig(resources, "limits", NVIDIA_GPU) or dig(resources, "requests", NVIDIA_GPU)
     return part.power_limit is not None and (part.power_limit, gpus, part.nodes)
 
 

@@ -1,5 +1,6 @@
 """What a v1beta1 component cannot say of a v1alpha1 service. It rides in an annotation, and is put back on return."""
 
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
@@ -16,7 +17,6 @@ from dgdaudit.rules.conversion.pod_template import (
     shapes_pod,
 )
 from dgdaudit.rules.conversion.resources import is_lossy, native_resources
-from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.rules.pods.component import named
 from dgdaudit.rules.wire import quantity_value
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
@@ -15,7 +16,6 @@ from dgdaudit.rules.conversion.pod_template import (
     shapes_pod,
 )
 from dgdaudit.rules.conversion.resources import is_lossy
-from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.rules.pods.component import named
 from dgdaudit.rules.pods.overlay import overlay
 

@@ -1,13 +1,13 @@
 """One v1alpha1 service to one v1beta1 component, and back."""
 
 from dgdaudit.catalog.layouts import layout_of
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.alpha_only import restore_alpha_only, subtype_becomes_type
 from dgdaudit.rules.conversion.beta_only import SHARED_FEATURES, restore_beta_only
 from dgdaudit.rules.conversion.pod_template import pod_template_of, shapes_pod, spread_template
-from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER
 from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.wire import normalize, quantity_value
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.resources import alpha_resources, native_resources
-from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.rules.pods.component import named
 from dgdaudit.rules.pods.overlay import overlay
 

@@ -1,10 +1,10 @@
 """v1alpha1 spells resources as free text under fixed names; v1beta1 uses Kubernetes' own lists of quantities."""
 
+from dgdaudit.model.names import NVIDIA_GPU
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.wire import canonical_quantity
 
-GPU = "nvidia.com/gpu"
-_ALPHA_NAMES = {"cpu": "cpu", "memory": "memory", GPU: "gpu"}
+_ALPHA_NAMES = {"cpu": "cpu", "memory": "memory", NVIDIA_GPU: "gpu"}
 _SIDES = ("limits", "requests")
 
 
@@ -27,7 +27,11 @@ def is_lossy(resources: Json) -> bool:
 
 
 def _quantities(item: Json) -> dict[str, str]:
-    written = [("cpu", item.get("cpu")), ("memory", item.get("memory")), (item.get("gpuType", GPU), item.get("gpu"))]
+    written = [
+        ("cpu", item.get("cpu")),
+        ("memory", item.get("memory")),
+        (item.get("gpuType", NVIDIA_GPU), item.get("gpu")),
+    ]
     amounts = {}
     for name, text in (*written, *item.get("custom", {}).items()):
         if text:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
 from dgdaudit.rules.outcomes import Unsupported
 
 NOTHING: Json = {}

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from dgdaudit.model.names import NVIDIA_GPU, PROBES
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods.component import is_worker, named, secret_source
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER, frontend_defaults, main_defaults, runtime_sidecar_defaults
-from dgdaudit.rules.pods.draft import PROBES, Draft, choose, extend, put
+from dgdaudit.rules.pods.draft import Draft, choose, extend, put
 from dgdaudit.rules.pods.env import merge_env, stack_env
-from dgdaudit.rules.pods.gpus import NVIDIA_GPU
 from dgdaudit.rules.pods.overlay import overlay
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, image_version, runtime_version
 from dgdaudit.rules.wire import canonical_quantity

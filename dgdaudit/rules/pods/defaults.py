@@ -1,8 +1,14 @@
 """What the operator gives each type of component before the user's fields are laid over it."""
 
+from dgdaudit.model.names import (
+    DISCOVERY_MODE_ANNOTATION,
+    MAIN_CONTAINER,
+    PLANNER_ACCOUNT,
+    WORKER_HASH_LABEL,
+    WORKER_TYPES,
+)
 from dgdaudit.model.objects import Json, dig
-from dgdaudit.rules.names import MAIN_CONTAINER, WORKER_HASH_LABEL, WORKER_TYPES
-from dgdaudit.rules.pods.draft import DISCOVERY_MODE, Draft
+from dgdaudit.rules.pods.draft import Draft
 from dgdaudit.rules.pods.env import from_field, variable, variables
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, Version, runtime_version
 
@@ -128,7 +134,7 @@ def main_defaults(draft: Draft) -> Json:
 def pod_defaults(draft: Draft) -> Json:
     kind = draft.component.type
     if kind == "planner":
-        return {**_POD, "serviceAccountName": "planner-serviceaccount"}
+        return {**_POD, "serviceAccountName": PLANNER_ACCOUNT}
     if kind != "epp":
         return _POD
     volumes = []
@@ -174,7 +180,8 @@ def _common_env(draft: Draft, kind: str, identity: str = MAIN_CONTAINER) -> list
     ]
     if draft.discovery != "etcd":
         env.append(_KUBERNETES_DISCOVERY)
-    if draft.component.annotations.get(DISCOVERY_MODE) == "container" and draft.release.has("container-discovery-mode"):
+    mode = draft.component.annotations.get(DISCOVERY_MODE_ANNOTATION)
+    if mode == "container" and draft.release.has("container-discovery-mode"):
         env += variables(CONTAINER_NAME=identity, DYN_KUBE_DISCOVERY_MODE="container")
     setting = draft.operator.settings.get
     env += [variable(name, value) for key, name in _ADDRESS_SETTINGS.items() if (value := setting(key))]

@@ -7,6 +7,7 @@ input or with other pods, and is replaced instead of changed.
 from collections.abc import Sequence
 from typing import TypeVar
 
+from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION, PROBES
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.operator import Operator
@@ -15,11 +16,6 @@ from dgdaudit.rules.pods.placement import Placement
 from dgdaudit.rules.versions import origin_at_least
 
 T = TypeVar("T")
-
-PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
-DISCOVERY_BACKEND = "nvidia.com/dynamo-discovery-backend"
-DISCOVERY_MODE = "nvidia.com/dynamo-kube-discovery-mode"
-VLLM_EXECUTOR = "nvidia.com/vllm-distributed-executor-backend"
 
 
 class Draft:
@@ -31,7 +27,7 @@ class Draft:
     def __init__(self, component: Component, place: Placement, operator: Operator) -> None:
         self.component, self.place, self.operator, self.release = component, place, operator, operator.release
         self.dynamo_namespace = dynamo_namespace(component.spec, place.namespace, place.graph, self.release)
-        chosen = component.annotations.get(DISCOVERY_BACKEND)
+        chosen = component.annotations.get(DISCOVERY_BACKEND_ANNOTATION)
         self.discovery: str = operator.settings.get("discovery.backend", "kubernetes") if chosen is None else chosen
 
     def created_with(self, change: str, origin: str) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 
+from dgdaudit.model.names import PROBES
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods.commands import parse_int
 from dgdaudit.rules.pods.defaults import FORWARD_PASS_PORT, SYSTEM_PORT, port
-from dgdaudit.rules.pods.draft import PROBES, Draft, extend
+from dgdaudit.rules.pods.draft import Draft, extend
 from dgdaudit.rules.pods.env import variables
 from dgdaudit.rules.pods.gms import CONTROL_PATH
 from dgdaudit.rules.pods.vllm import MASTER_PORT, SHADOW_MODE

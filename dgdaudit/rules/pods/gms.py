@@ -1,16 +1,17 @@
 """The GPU memory service, which keeps weights loaded: as a sidecar, or in a pod of its own beside the engines."""
 
+from dgdaudit.model.names import GPU_CLAIM, NVIDIA_GPU
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.pods.component import image_of, named
 from dgdaudit.rules.pods.draft import Draft, choose, drop_probes, extend, put
 from dgdaudit.rules.pods.env import from_field, variable, variables
-from dgdaudit.rules.pods.gpus import NVIDIA_GPU, gpu_count, is_gpu
+from dgdaudit.rules.pods.gpus import gpu_count, is_gpu
 
 CONTROL_PATH = "/gms-intrapod-control"
 
 _SERVER_MODULE = "gpu_memory_service.cli.server"
 _TOLERATION = {"key": NVIDIA_GPU, "operator": "Exists", "effect": "NoSchedule"}
-_CLAIM = {"name": "intrapod-shared-gpu"}
+_CLAIM = {"name": GPU_CLAIM}
 _CONTROL_VOLUME: Json = {"name": "gms-intrapod-control", "emptyDir": {}}
 _CONTROL_MOUNT = {"name": "gms-intrapod-control", "mountPath": CONTROL_PATH}
 _CONTROL_ENV = variable("GMS_SOCKET_DIR", CONTROL_PATH)

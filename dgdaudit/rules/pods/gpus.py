@@ -2,14 +2,13 @@
 
 from math import ceil
 
+from dgdaudit.model.names import NVIDIA_GPU
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods.commands import parse_int
 from dgdaudit.rules.pods.component import named
 from dgdaudit.rules.pods.draft import Draft, choose
 from dgdaudit.rules.wire import quantity_value
-
-NVIDIA_GPU = "nvidia.com/gpu"
 
 
 def is_gpu(resource: str) -> bool:

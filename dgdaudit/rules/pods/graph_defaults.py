@@ -4,16 +4,28 @@ import struct
 from collections.abc import Sequence
 from decimal import Decimal
 
+from dgdaudit.model.names import (
+    DISCOVERY_BACKEND_ANNOTATION,
+    DISCOVERY_MODE_ANNOTATION,
+    EXECUTOR_ANNOTATION,
+    MAIN_CONTAINER,
+    METRICS_ANNOTATION,
+)
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.names import MAIN_CONTAINER
 from dgdaudit.rules.pods.component import NOTHING, is_beta, is_worker, named
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER
-from dgdaudit.rules.pods.draft import DISCOVERY_BACKEND, DISCOVERY_MODE, VLLM_EXECUTOR, choose
+from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.pods.env import merge_env, stack_env, variables
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, origin_at_least
 
-_HANDED_DOWN = ("nvidia.com/enable-metrics", DISCOVERY_BACKEND, DISCOVERY_MODE, ORIGIN_ANNOTATION, VLLM_EXECUTOR)
+_HANDED_DOWN = (
+    METRICS_ANNOTATION,
+    DISCOVERY_BACKEND_ANNOTATION,
+    DISCOVERY_MODE_ANNOTATION,
+    ORIGIN_ANNOTATION,
+    EXECUTOR_ANNOTATION,
+)
 _TOPOLOGY_VOLUME = "topology-labels"
 _TOPOLOGY_PATH = "/etc/dynamo/topology"
 _WEIGHT = "DYN_KV_TRANSFER_PREFERRED_WEIGHT"
@@ -49,8 +61,8 @@ def handed_down_annotations(dgd: Json, release: Release) -> dict[str, str]:
     """Those of the DGD's own annotations that its components inherit."""
     written = annotations_of(dgd)
     handed = {key: written[key] for key in _HANDED_DOWN if key in written}
-    if DISCOVERY_MODE in handed and not release.has("container-discovery-mode"):
-        del handed[DISCOVERY_MODE]
+    if DISCOVERY_MODE_ANNOTATION in handed and not release.has("container-discovery-mode"):
+        del handed[DISCOVERY_MODE_ANNOTATION]
     return handed
 
 

@@ -1,7 +1,7 @@
 """The steps from a component to its pod spec. Their order shows in the order of env, mounts and volumes."""
 
+from dgdaudit.model.names import MAIN_CONTAINER
 from dgdaudit.model.objects import Json
-from dgdaudit.rules.names import MAIN_CONTAINER
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import containers, gms, sglang, trtllm, vllm, volumes

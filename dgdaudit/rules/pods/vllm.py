@@ -2,6 +2,7 @@
 
 import re
 
+from dgdaudit.model.names import EXECUTOR_ANNOTATION
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.pods.commands import (
@@ -14,7 +15,7 @@ from dgdaudit.rules.pods.commands import (
 )
 from dgdaudit.rules.pods.component import image_of
 from dgdaudit.rules.pods.defaults import SYSTEM_PORT
-from dgdaudit.rules.pods.draft import VLLM_EXECUTOR, Draft, choose, drop_probes, extend
+from dgdaudit.rules.pods.draft import Draft, choose, drop_probes, extend
 from dgdaudit.rules.pods.env import from_field, variable
 from dgdaudit.rules.pods.gpus import engine_gpus
 from dgdaudit.rules.pods.peers import leader_host, node_rank, rendezvous
@@ -123,7 +124,7 @@ def add_wait_for_leader(draft: Draft) -> None:
 
 def _uses_multiprocessing(draft: Draft) -> bool:
     annotations = draft.component.annotations
-    executor = annotations.get(VLLM_EXECUTOR, "").lower()
+    executor = annotations.get(EXECUTOR_ANNOTATION, "").lower()
     return executor == "mp" or (executor != "ray" and origin_at_least(annotations, "1.0.0"))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dgdaudit.model.names import VLLM_CACHE
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods.component import named
@@ -9,7 +10,6 @@ from dgdaudit.rules.pods.draft import Draft, choose, extend, put
 
 _SHARED_MEMORY = "shared-memory"
 _SHARED_MEMORY_MOUNT = {"name": _SHARED_MEMORY, "mountPath": "/dev/shm"}
-_VLLM_CACHE = "/root/.cache/vllm"
 
 
 def mount_claims(draft: Draft) -> None:
@@ -37,7 +37,7 @@ def cache_directory(draft: Draft) -> str | None:
         path = cache.get("mountPoint")
     else:
         return None
-    return path or (_VLLM_CACHE if draft.release.has("vllm-cache-root-for-default-path") else None)
+    return path or (VLLM_CACHE if draft.release.has("vllm-cache-root-for-default-path") else None)
 
 
 def add_claim_volumes(draft: Draft) -> None:
@@ -95,7 +95,7 @@ def _claim(name: str) -> Json:
 def _default_cache(draft: Draft) -> str:
     if draft.place.backend != "vllm":
         raise ReconcileFailed(f"a compilation cache needs a mount path with the backend {draft.place.backend}")
-    return _VLLM_CACHE
+    return VLLM_CACHE
 
 
 def _mount_cache(draft: Draft, cache: Json) -> None:

@@ -1,8 +1,8 @@
 """What a new rendering of a PodCliqueSet takes over from the stored one."""
 
+from dgdaudit.model.names import COMPONENT_LABEL, RESTART_ANNOTATION
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.names import COMPONENT_LABEL, RESTART_ANNOTATION
 from dgdaudit.rules.workloads.metadata import Strings, strings
 
 _GROUPS = "podCliqueScalingGroups"

@@ -1,26 +1,15 @@
 """The labels and annotations of a clique, which Grove puts on its pods."""
 
+from dgdaudit.model import names
+from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION
 from dgdaudit.model.objects import Json, annotations_of, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules import names
 from dgdaudit.rules.component_metadata import model_hash
 from dgdaudit.rules.pods import handed_down_annotations, is_worker
 from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.workloads.checkpoints import identity_labels
 from dgdaudit.rules.workloads.members import Member
-from dgdaudit.rules.workloads.metadata import (
-    DISCOVERY_ANNOTATION,
-    DISCOVERY_LABELS,
-    Strings,
-    metrics_labels,
-    present,
-    strings,
-)
-
-_TOPOLOGY_SOURCES = {
-    "labelKey": names.TOPOLOGY_LABEL_KEY_ANNOTATION,
-    "clusterTopologyName": names.CLUSTER_TOPOLOGY_ANNOTATION,
-}
+from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, Strings, metrics_labels, present, strings
 
 
 def authored(member: Member, dgd: Json, key: str) -> Strings:
@@ -53,7 +42,7 @@ def clique_labels(member: Member, dgd: Json, discovery: str, has_picker: bool, r
 def clique_annotations(member: Member, dgd: Json, discovery: str, release: Release) -> Strings:
     graph, service = strings(dgd["spec"], "annotations"), strings(member.service, "annotations")
     propagated = handed_down_annotations(dgd, release)
-    backend = present({DISCOVERY_ANNOTATION: discovery})
+    backend = present({DISCOVERY_BACKEND_ANNOTATION: discovery})
     return choose(
         release,
         "graph-annotations-override-service",
@@ -64,7 +53,7 @@ def clique_annotations(member: Member, dgd: Json, discovery: str, release: Relea
 
 def with_topology_source(annotations: Strings, policy: Json | None, release: Release) -> Strings:
     """These two annotations come from the graph's KV transfer policy alone."""
-    own = {key: value for key, value in annotations.items() if key not in _TOPOLOGY_SOURCES.values()}
-    sources = present({key: policy.get(field) for field, key in _TOPOLOGY_SOURCES.items()}) if policy else {}
+    own = {key: value for key, value in annotations.items() if key not in names.TOPOLOGY_ANNOTATIONS.values()}
+    sources = present({key: policy.get(field) for field, key in names.TOPOLOGY_ANNOTATIONS.items()}) if policy else {}
     annotations = choose(release, "topology-annotations-reserved", after=own, before=annotations)
     return annotations | sources if sources and release.has("kv-transfer-topology-in-workers") else annotations

@@ -1,8 +1,8 @@
 """The PodCliqueSet of a DGD, as the operator would create it."""
 
+from dgdaudit.model.names import GRAPH_LABEL, GROVE_API, UPDATE_STRATEGY_ANNOTATION
 from dgdaudit.model.objects import Json, annotations_of, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.names import GRAPH_LABEL
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import gpu_count
 from dgdaudit.rules.pods.component import main_container
@@ -12,8 +12,6 @@ from dgdaudit.rules.workloads.members import Member, has_weight_servers
 from dgdaudit.rules.workloads.metadata import present, strings
 from dgdaudit.rules.workloads.naming import resource_name
 from dgdaudit.rules.workloads.sync import whole
-
-GROVE_API = "grove.io/v1alpha1"
 
 _HEADLESS = {"publishNotReadyAddresses": True}
 
@@ -27,7 +25,7 @@ def clique_set(name: str, members: list[Member], graph: Graph) -> Json:
         queue = annotations_of(dgd).get("nvidia.com/volcano-queue", "").strip()
         annotations = annotations | present({"scheduling.grove.io/volcano-queue": queue})
     spec = {"replicas": 1, "template": _template(members, graph)}
-    strategy = annotations_of(dgd).get("nvidia.com/grove-update-strategy")
+    strategy = annotations_of(dgd).get(UPDATE_STRATEGY_ANNOTATION)
     if strategy is not None and release.has("grove-update-strategy"):
         spec["updateStrategy"] = {"type": strategy}
         if not strategy:

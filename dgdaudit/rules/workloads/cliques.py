@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION, KAI_QUEUE_ANNOTATION, NAMESPACE_LABEL, RESTART_ANNOTATION
 from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig
-from dgdaudit.rules.names import NAMESPACE_LABEL, RESTART_ANNOTATION
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import (
@@ -19,7 +19,7 @@ from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint, without_reserved
 from dgdaudit.rules.workloads.clique_metadata import clique_annotations, clique_labels, with_topology_source
 from dgdaudit.rules.workloads.members import Member, Slot, has_shadow_pods, has_weight_servers
-from dgdaudit.rules.workloads.metadata import DISCOVERY_ANNOTATION, DISCOVERY_LABELS, Strings, node_count, present
+from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, Strings, node_count, present
 
 KAI, VOLCANO = "orchestrators.kaiScheduler.enabled", "orchestrators.volcanoScheduler.enabled"
 
@@ -80,7 +80,7 @@ def _cliques(
 
 def _as_rendered(member: Member, graph: Graph) -> Json:
     """The pod spec reads the worker hash and the discovery backend from the component's own metadata."""
-    spec, discovery = member.spec, present({DISCOVERY_ANNOTATION: graph.discovery})
+    spec, discovery = member.spec, present({DISCOVERY_BACKEND_ANNOTATION: graph.discovery})
     if graph.dgd["apiVersion"] == ALPHA:
         annotations = {**spec.get("annotations", {}), **discovery}
         return {**spec, "annotations": annotations, "dynamoNamespace": member.dynamo_namespace}
@@ -133,7 +133,7 @@ def _scheduled(pod: Json, graph: Graph) -> tuple[Json, Strings]:
     """The pod under the operator's gang scheduler, unless it names another, and the label of its queue."""
     settings = graph.operator.settings
     if settings.get(KAI) and pod.get("schedulerName", "kai-scheduler") == "kai-scheduler":
-        queue = annotations_of(graph.dgd).get("nvidia.com/kai-scheduler-queue", "").strip() or "dynamo"
+        queue = annotations_of(graph.dgd).get(KAI_QUEUE_ANNOTATION, "").strip() or "dynamo"
         return {**pod, "schedulerName": "kai-scheduler"}, {"kai.scheduler/queue": queue}
     if settings.get(VOLCANO) and "schedulerName" not in pod:
         return {**pod, "schedulerName": "volcano"}, {}

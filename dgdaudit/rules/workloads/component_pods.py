@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from dgdaudit.model import names
 from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, dig, labels_of
 from dgdaudit.model.release import Release
-from dgdaudit.rules import names
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels, model_hash
 from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.operator import Operator

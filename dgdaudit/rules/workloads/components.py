@@ -3,8 +3,8 @@
 import re
 
 from dgdaudit.model.inputs import Provider
+from dgdaudit.model.names import SELECTOR_LABEL
 from dgdaudit.model.objects import Json, dig
-from dgdaudit.rules.names import SELECTOR_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.workloads import services

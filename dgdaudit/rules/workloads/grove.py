@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from dgdaudit.model.names import SUBTYPE_LABEL, WORKER_HASH_LABEL
 from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
-from dgdaudit.rules.names import SUBTYPE_LABEL, WORKER_HASH_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import is_worker, wants_ray_head
 from dgdaudit.rules.pods.component import main_container

@@ -1,7 +1,7 @@
 """A multinode component deployment without Grove."""
 
+from dgdaudit.model.names import NVIDIA_GPU, SELECTOR_LABEL, SUBTYPE_LABEL, TYPE_LABEL
 from dgdaudit.model.objects import ALPHA, Json, dig, labels_of
-from dgdaudit.rules.names import SELECTOR_LABEL, SUBTYPE_LABEL, TYPE_LABEL
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import Role
@@ -62,7 +62,7 @@ def _set(component: Component, operator: Operator, name: str, replicas: int, ins
 def _has_gpu_limit(dcd: Json) -> bool:
     if dcd["apiVersion"] == ALPHA:
         return bool(dig(dcd["spec"], "resources", "limits", "gpu"))
-    return dig(main_container(dcd["spec"]), "resources", "limits", "nvidia.com/gpu") not in (None, "0")
+    return dig(main_container(dcd["spec"]), "resources", "limits", NVIDIA_GPU) not in (None, "0")
 
 
 def _pod_labels(component: Component, operator: Operator) -> Strings:

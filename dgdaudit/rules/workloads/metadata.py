@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION, METRICS_ANNOTATION, SUBTYPE_LABEL, TYPE_LABEL
 from dgdaudit.model.objects import Json, dig
-from dgdaudit.rules.names import SUBTYPE_LABEL, TYPE_LABEL
 from dgdaudit.rules.operator import Operator
 
 Strings = dict[str, str]
 
-DISCOVERY_ANNOTATION = "nvidia.com/dynamo-discovery-backend"
 DISCOVERY_LABELS = {"nvidia.com/dynamo-discovery-backend": "kubernetes", "nvidia.com/dynamo-discovery-enabled": "true"}
 
 _METRICS_LABELS = {"nvidia.com/metrics-enabled": "true"}
@@ -24,12 +23,12 @@ def present(labels: Mapping[str, str | None]) -> Strings:
 
 
 def discovery_backend(annotations: Mapping[str, str], operator: Operator) -> str:
-    backend = annotations.get(DISCOVERY_ANNOTATION)
+    backend = annotations.get(DISCOVERY_BACKEND_ANNOTATION)
     return operator.settings.get("discovery.backend", "") if backend is None else backend
 
 
 def metrics_labels(annotations: Mapping[str, str]) -> Strings:
-    return {} if annotations.get("nvidia.com/enable-metrics") == "false" else _METRICS_LABELS
+    return {} if annotations.get(METRICS_ANNOTATION) == "false" else _METRICS_LABELS
 
 
 def has_legacy_type(labels: Mapping[str, str], component_type: str) -> bool:

@@ -1,9 +1,6 @@
 """Services and the InferencePool."""
 
-from dgdaudit.model.objects import Json, annotations_of
-from dgdaudit.model.release import Release
-from dgdaudit.rules.component_metadata import model_hash
-from dgdaudit.rules.names import (
+from dgdaudit.model.names import (
     CLASS_LABEL,
     COMPONENT_LABEL,
     GRAPH_LABEL,
@@ -12,6 +9,9 @@ from dgdaudit.rules.names import (
     NAMESPACE_LABEL,
     TYPE_LABEL,
 )
+from dgdaudit.model.objects import Json, annotations_of
+from dgdaudit.model.release import Release
+from dgdaudit.rules.component_metadata import model_hash
 from dgdaudit.rules.workloads.metadata import Strings
 from dgdaudit.rules.workloads.naming import resource_name, shortened
 from dgdaudit.rules.workloads.server.kinds import check

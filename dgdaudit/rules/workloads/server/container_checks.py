@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from dgdaudit.model.names import PROBES
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.schema.names import is_dns_label, is_dns_subdomain, is_qualified_name
 from dgdaudit.rules.wire import quantity_value
@@ -18,7 +19,6 @@ from dgdaudit.rules.workloads.server.checks import (
     well_formed,
     within,
 )
-from dgdaudit.rules.workloads.server.pod_defaults import PROBES
 
 _PORT_NAME = re.compile(r"(?=.*[a-z])(?=.{1,15}$)[a-z0-9]+(-[a-z0-9]+)*")
 _ENV_NAME = re.compile(r"[ -<>-~]+")

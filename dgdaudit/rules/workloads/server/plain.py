@@ -6,8 +6,8 @@ types has the right types. So only an object with a field outside these lists, o
 
 from typing import Any
 
+from dgdaudit.model.names import PROBES
 from dgdaudit.model.objects import Json
-from dgdaudit.rules.workloads.server.pod_defaults import PROBES
 
 
 def _fields(names: str) -> frozenset[str]:

@@ -6,6 +6,7 @@ under both releases alike. Fields behind a feature gate are taken to be served b
 
 from ipaddress import ip_address
 
+from dgdaudit.model.names import PROBES
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.schema.names import is_dns_label, is_dns_subdomain, is_qualified_name, metadata_errors
 from dgdaudit.rules.workloads.server.checks import (
@@ -19,7 +20,6 @@ from dgdaudit.rules.workloads.server.checks import (
     well_formed,
 )
 from dgdaudit.rules.workloads.server.container_checks import container_errors, env_errors, security_errors
-from dgdaudit.rules.workloads.server.pod_defaults import PROBES
 from dgdaudit.rules.workloads.server.scheduling_checks import scheduling_errors
 from dgdaudit.rules.workloads.server.volume_checks import volume_errors
 

@@ -5,10 +5,9 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from dgdaudit.model.names import PROBES
 from dgdaudit.model.objects import Json
 from dgdaudit.rules.wire import canonical_quantity, quantity_value
-
-PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
 _POD = {
     "restartPolicy": "Always",
