@@ -13,10 +13,9 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.live.capture import WORKLOAD_KINDS
 from dgdaudit.live.driver import Hop
 from dgdaudit.model.inputs import Manifest
-from dgdaudit.model.objects import Json, reference_to
+from dgdaudit.model.objects import Json, is_rolling, reference_to
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.hashing import NoHash, hashes_as_given, stored_hashes
-from dgdaudit.rules.rollout import is_rolling
 
 
 def doubts_about_export(manifest: Manifest, first: Snapshot) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from dgdaudit.model.objects import ALPHA, OPERATORS_NOTES, Json, annotations_of, is_exported
 from dgdaudit.rules.admission import check_create, check_update
-from dgdaudit.rules.component_deployments import components_of, is_worker
+from dgdaudit.rules.components import components_of, is_worker
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
 

@@ -14,11 +14,10 @@ from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Route, Scenario
 from dgdaudit.forecast.start import Start, start_of
 from dgdaudit.forecast.steps import obstacles, settling_command, step_findings
 from dgdaudit.model.inputs import Manifest, Provider
-from dgdaudit.model.objects import PROVIDER_ANNOTATION, annotations_of
+from dgdaudit.model.objects import PROVIDER_ANNOTATION, annotations_of, is_rolling
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.reuse import reusing
-from dgdaudit.rules.rollout import is_rolling
 
 _RECORDED_PROVIDERS = {"grove": (Provider.GROVE,), "component": (Provider.LWS,)}
 

@@ -15,7 +15,7 @@ from dgdaudit.forecast.scenario import Route
 from dgdaudit.model.objects import DGD_KIND, Json, reference_to
 from dgdaudit.model.release import Change, Release
 from dgdaudit.model.snapshot import Snapshot
-from dgdaudit.rules.component_deployments import components_of
+from dgdaudit.rules.components import components_of
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.gaps import unmodelled
 from dgdaudit.rules.immutable import frozen_fields
@@ -41,16 +41,6 @@ def travel(manifest: Json, start: Snapshot, route: Route, *, explain: bool = Tru
         # What no release so far admits may yet be created under this one.
         before = hop.after if before.dgd or before.unsupported else create(manifest, route.operators[position])
     return hops
-
-
-def explained(findings: Sequence[Finding], before: Snapshot, route: Route, position: int) -> list[Finding]:
-    """Names the changes behind findings about objects, whichever engine found them."""
-    operator = route.operators[position]
-    with operator.release.noting() as asked:
-        after = take_over(before, operator)
-    predicted = compare(before, after).findings
-    known = {(it.rule, it.object, it.path): it for it in _with_causes(predicted, before, after, route, position, asked)}
-    return [_adopting(finding, known.get((finding.rule, finding.object, finding.path))) for finding in findings]
 
 
 def frozen(before: Snapshot, after: Snapshot, release: Release) -> Iterator[Finding]:
@@ -145,7 +135,3 @@ def _with_causes(
 
     old, new = route.operators[position - 1 : position + 1]
     return attributed(findings, suspects(old.release, new.release, asked) if findings else [], replay)
-
-
-def _adopting(finding: Finding, predicted: Finding | None) -> Finding:
-    return blamed(finding, *predicted.changes) if predicted else finding

@@ -74,13 +74,9 @@ class Route:
         return self.along(releases, replace(self.sides, old=old, new=new), self.origin)
 
 
-def minor_of(release: Release) -> tuple[int, ...]:
-    return tuple(map(int, release.version.split(".")[:2]))
-
-
 def stops(old: Release, new: Release, direct: bool = False) -> tuple[Release, ...]:
     """Both ends and the .0 of each minor between them, which is the path that upstream supports."""
     if direct or old.reference or new.reference:
         return old, new
     firsts = (release for release in catalog().published() if release.version.endswith(".0"))
-    return old, *(release for release in firsts if minor_of(old) < minor_of(release) < minor_of(new)), new
+    return old, *(release for release in firsts if old.minor < release.minor < new.minor), new

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dgdaudit.audit.results import Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.reproduction import reproduced
-from dgdaudit.forecast.scenario import Route, minor_of, stops
+from dgdaudit.forecast.scenario import Route, stops
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import Json, is_exported
 from dgdaudit.model.release import Release
@@ -60,4 +60,4 @@ def _predecessors(name: str) -> list[Release]:
     earlier = list(catalog().releases.values())[: catalog().position(release)]
     recorded = [it for it in earlier if it.evidence == "exact"]
     candidates = recorded if release.reference else [it for it in earlier if not it.reference]
-    return list({minor_of(it): it for it in candidates}.values())[::-1]
+    return list({it.minor: it for it in candidates}.values())[::-1]

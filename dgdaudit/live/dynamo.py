@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from dgdaudit.live.subject import Cluster, Operator, Subject
 from dgdaudit.model.inputs import PullSecret
 from dgdaudit.model.names import GROVE_API, KAI_QUEUE_ANNOTATION
-from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, dig
+from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, dig, is_rolling
 
 C = TypeVar("C", bound=Cluster)
 GROUP = "nvidia.com"
@@ -34,7 +34,7 @@ def dynamo_subject(operators: Sequence[Operator[C]], pull_secrets: Sequence[Pull
         surroundings=partial(stand_ins, pull_secrets=pull_secrets),
         shared_surroundings=topologies,
         failure=_failure,
-        rolling=lambda dgd: dig(dgd, "status", "rollingUpdate", "phase") in ("Pending", "InProgress"),
+        rolling=is_rolling,
         passed_over={'componentKind: Unsupported value: ""': _WITHOUT_GROVE},
         remarks=lambda dgd: [_WITHOUT_GROVE] if "" in _texts_under(dgd.get("status"), "componentKind") else [],
         inconclusive=_WRONG_IDENTITY,

@@ -43,3 +43,7 @@ def key_of(obj: Json) -> str:
 
 def reference_to(obj: Json) -> str:
     return f"{obj['kind']}/{obj['metadata']['name']}"
+
+
+def is_rolling(dgd: Json) -> bool:
+    return dig(dgd, "status", "rollingUpdate", "phase") in ("Pending", "InProgress")

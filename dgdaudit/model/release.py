@@ -56,6 +56,12 @@ class Release:
     asked: set[str] = field(default_factory=set)
     """The changes consulted so far: only these can have shaped an outcome."""
 
+    @property
+    def minor(self) -> tuple[int, int]:
+        """For the path between releases and the support window, never for behaviour."""
+        major, minor, *_ = self.version.split(".")
+        return int(major), int(minor)
+
     def has(self, change: str) -> bool:
         self.asked.add(change)
         return self.switches[change]

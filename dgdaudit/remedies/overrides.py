@@ -11,7 +11,7 @@ from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import ALPHA, Json
 from dgdaudit.model.release import Release
 from dgdaudit.remedies.scoring import improves, severity
-from dgdaudit.rules.component_deployments import components_of
+from dgdaudit.rules.components import components_of
 from dgdaudit.rules.engine import take_over, update
 from dgdaudit.rules.versions import image_version, runtime_image
 

@@ -5,34 +5,12 @@ from collections.abc import Iterable
 from dgdaudit.model import names
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, dig
 from dgdaudit.model.release import Release
+from dgdaudit.rules.components import components_of, feature_of, is_worker, type_of
 from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.deployment_config import configured_main, configured_service
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import backend_of, dynamo_namespace, with_graph_defaults
 from dgdaudit.rules.pods.component import named
-
-
-def components_of(dgd: Json) -> dict[str, Json]:
-    """By name: the components of a v1beta1 DGD, or the services of a v1alpha1 one."""
-    if dgd["apiVersion"] == ALPHA:
-        return {name: service for name, service in (dgd["spec"].get("services") or {}).items() if service is not None}
-    return {component["name"]: component for component in dgd["spec"].get("components") or ()}
-
-
-def type_of(component: Json) -> str:
-    return str(component.get("type") or component.get("componentType", ""))
-
-
-def is_worker(component: Json) -> bool:
-    return type_of(component) in names.WORKER_TYPES
-
-
-def feature_of(component: Json, name: str) -> Json | None:
-    """The component's gpuMemoryService, failover or checkpoint, if that is on."""
-    if name in component:
-        return component[name] if component[name].get("enabled") else None
-    feature: Json | None = dig(component, "experimental", name)
-    return feature if feature is None or feature.get("enabled", True) else None
 
 
 def deployment_name(dgd: Json, name: str, component: Json, worker_hash: str) -> str:
@@ -49,7 +27,7 @@ class Generator:
         self.services = service_outlines(dgd, release) if dgd["apiVersion"] != ALPHA else {}
         self.backend = dgd["spec"].get("backendFramework", "")
         if not self.backend and dgd["apiVersion"] != ALPHA:
-            self.backend = _detected_backend(self.components.values(), release)
+            self.backend = _detected_backend(self.components.values())
 
     def deployment(self, name: str, restart_at: str | None = None) -> Json:
         component, graph = self.components[name], self.dgd["metadata"]
@@ -117,8 +95,8 @@ def _topology_annotations(policy: Json) -> dict[str, str]:
     return {annotation: policy[field] for field, annotation in names.TOPOLOGY_ANNOTATIONS.items() if field in policy}
 
 
-def _detected_backend(components: Iterable[Json], release: Release) -> str:
-    detected = {backend_of(component, "", release) for component in components if is_worker(component)} - {"noop"}
+def _detected_backend(components: Iterable[Json]) -> str:
+    detected = {backend_of(component, "") for component in components if is_worker(component)} - {"noop"}
     if len(detected) > 1:
         raise ReconcileFailed(f"the workers run different backends: {' and '.join(sorted(detected))}")
     return next(iter(detected), "")

@@ -12,12 +12,13 @@ from dgdaudit.model.objects import (
     Json,
     annotations_of,
     dig,
+    is_rolling,
     reference_to,
 )
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.admission import admit_create, admit_update
-from dgdaudit.rules.component_deployments import components_of, is_worker
+from dgdaudit.rules.components import components_of, is_worker
 from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.hashing import stored_hashes
@@ -25,7 +26,6 @@ from dgdaudit.rules.inventory import Inventory
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.reconciler import Reconciler
-from dgdaudit.rules.rollout import is_rolling
 from dgdaudit.rules.schema import accept
 from dgdaudit.rules.storage import Record, as_sent, decoded, inherited, opened, storage_version, working_version
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.snapshot import Snapshot
-from dgdaudit.rules.component_deployments import components_of, feature_of, is_worker, type_of
+from dgdaudit.rules.components import components_of, feature_of, is_worker, node_count, type_of
 from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import backend_of
 from dgdaudit.rules.versions import origin_at_least
-from dgdaudit.rules.workloads.metadata import node_count
 
 
 class _Running(NamedTuple):
@@ -65,9 +64,9 @@ def _overrides_origin(running: _Running) -> bool:
 
 
 def _launches_over_ssh(running: _Running) -> bool:
-    declared, release = running.dgd["spec"].get("backendFramework", ""), running.operator.release
+    declared = running.dgd["spec"].get("backendFramework", "")
     try:
-        return any(node_count(it) > 1 and backend_of(it, declared, release) == "trtllm" for it in running.components)
+        return any(node_count(it) > 1 and backend_of(it, declared) == "trtllm" for it in running.components)
     except ReconcileFailed:
         return False
 

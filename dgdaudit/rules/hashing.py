@@ -7,8 +7,9 @@ from typing import NamedTuple
 from dgdaudit.model.names import VLLM_CACHE
 from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.component_deployments import Generator, components_of, is_worker
+from dgdaudit.rules.component_deployments import Generator
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
+from dgdaudit.rules.components import components_of, is_worker
 from dgdaudit.rules.conversion import to_alpha, to_beta
 from dgdaudit.rules.deployment_config import VARIABLE
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from dgdaudit.model.names import RENDERED_KINDS, WORKER_HASH_LABEL
 from dgdaudit.model.objects import DCD_KIND, Json, labels_of, reference_to
-from dgdaudit.rules.component_deployments import is_worker
+from dgdaudit.rules.components import is_worker
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.storage import Record

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.objects import BETA, DCD_KIND, PROVIDER_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.rules.admission.request import wants_grove
-from dgdaudit.rules.component_deployments import components_of, feature_of
+from dgdaudit.rules.components import components_of, feature_of, node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
 
@@ -30,7 +30,7 @@ def pathway_of(dgd: Json, owned: Iterable[Json], operator: Operator) -> str:
 
 
 def has_multinode(dgd: Json) -> bool:
-    return any(dig(part, "multinode", "nodeCount") not in (None, 0, 1) for part in components_of(dgd).values())
+    return any(node_count(part) not in (0, 1) for part in components_of(dgd).values())
 
 
 def check_provider(pathway: str, operator: Operator) -> None:

@@ -40,7 +40,7 @@ class Obstacle(NamedTuple):
 
 def runtime_outside_window(runtime: Version, release: Release) -> str | None:
     """An operator supports runtimes of its own minor release and the two before."""
-    major, minor = _minor_of(release)
+    major, minor = release.minor
     window = [(major, earlier) for earlier in range(minor - _WINDOW, minor + 1)]
     window = [(0, _LAST_MINOR_OF_0 + 1 + it[1]) if it[0] == 1 and it[1] < 0 else it for it in window]
     if runtime[:2] in window:
@@ -64,17 +64,12 @@ def prerequisites(old: Release, new: Release, installation: Installation) -> lis
     return [f"Grove and its CRDs move from {old.grove} to {new.grove} with operator {new.name}{enforced}"]
 
 
-def _minor_of(release: Release) -> tuple[int, int]:
-    major, minor, *_ = release.version.split(".")
-    return int(major), int(minor)
-
-
 def _dotted(version: tuple[int, ...]) -> str:
     return ".".join(map(str, version))
 
 
 def _upgrade_path(old: Release, new: Release, values: Json) -> Iterator[Obstacle]:
-    source, target = _minor_of(old), _minor_of(new)
+    source, target = old.minor, new.minor
     if source[0] == target[0] and abs(source[1] - target[1]) <= 1:
         return
     override = f"{_UPGRADE_PATH}.unsupported{'Upgrade' if source < target else 'Downgrade'}Override"

@@ -1,10 +1,10 @@
 """One operator working on one stored DGD until nothing changes any more."""
 
-from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of
+from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of, is_rolling
 from dgdaudit.rules import workloads
 from dgdaudit.rules.admission import admit_update
-from dgdaudit.rules.component_deployments import components_of, is_worker
 from dgdaudit.rules.component_path import Deployments
+from dgdaudit.rules.components import components_of, is_worker
 from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.hashing import stored_hashes
 from dgdaudit.rules.inventory import Inventory
@@ -12,7 +12,7 @@ from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.pathways import GROVE, check_provider, check_requirements, has_multinode, pathway_of
 from dgdaudit.rules.restarts import ended_restart, restart_stamp
-from dgdaudit.rules.rollout import Generation, is_rolling, next_generation
+from dgdaudit.rules.rollout import Generation, next_generation
 from dgdaudit.rules.storage import Record, as_sent, opened, saved
 
 FINALIZER = "nvidia.com/finalizer"

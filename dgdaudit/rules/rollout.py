@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dgdaudit.model.objects import ALPHA, Json, dig
+from dgdaudit.model.objects import ALPHA, Json, is_rolling
 from dgdaudit.model.release import Release
 from dgdaudit.rules.hashing import stored_hashes, worker_hash
 from dgdaudit.rules.storage import without_bookkeeping
@@ -19,10 +19,6 @@ class Generation(NamedTuple):
     """The hash in the names and labels of the workers' component deployments."""
     replaces: bool
     """Whether it takes the place of the generation that the annotations named."""
-
-
-def is_rolling(dgd: Json) -> bool:
-    return dig(dgd, "status", "rollingUpdate", "phase") in ("Pending", "InProgress")
 
 
 def next_generation(dgd: Json, release: Release, *, managed: bool) -> Generation:

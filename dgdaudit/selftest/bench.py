@@ -7,9 +7,8 @@ from dgdaudit.live.control_plane import ControlPlane, control_plane
 from dgdaudit.live.driver import Progress, hand_over
 from dgdaudit.live.dynamo import dynamo_subject
 from dgdaudit.live.subject import Operator
-from dgdaudit.model.objects import key_of
+from dgdaudit.model.objects import is_rolling, key_of
 from dgdaudit.model.snapshot import Snapshot
-from dgdaudit.rules.rollout import is_rolling
 from dgdaudit.selftest.conditions import Case
 from dgdaudit.selftest.trial import Setup, Trial
 

@@ -10,7 +10,7 @@ from benchmarks.fleets import originals, varied, write_fleet
 from dgdaudit.cli import progress
 from dgdaudit.forecast import fleet
 from dgdaudit.model.progress import tracked, watched
-from dgdaudit.rules.component_deployments import components_of
+from dgdaudit.rules.components import components_of
 from tests.commands import dgdaudit, graph
 
 UPGRADE = ("--from", "1.4.0", "--to", "1.5.0", "--provider", "grove")

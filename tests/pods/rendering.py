@@ -41,7 +41,7 @@ def service(main=None, type="worker", annotations=(), pod=(), **fields):
 def render(spec, version, role="main", *, nodes=None, deployer="grove", rank=0, settings=(), secrets=(), graph="chat"):
     settings = {"discovery.backend": "kubernetes", "mpi.sshSecretName": "ssh", **dict(settings)}
     operator = Operator(release(version), Provider.GROVE, settings, tuple(secrets))
-    backend = backend_of(spec, "", operator.release)
+    backend = backend_of(spec, "")
     nodes = nodes or (1 if role in ("main", "gms") else 2)
     return render_pod(spec, Placement(graph, "prod", "Engine", backend, Role(role), nodes, deployer, rank), operator)
 

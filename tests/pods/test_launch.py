@@ -18,7 +18,6 @@ from tests.pods.rendering import (
     main_of,
     names,
     pairs,
-    release,
     render,
     service,
 )
@@ -44,8 +43,8 @@ def is_split(spec, version):
     ],
 )
 def test_backend_detection(script, declared, backend):
-    assert backend_of(component(container(args=[script])), declared, release("1.4.0")) == backend
-    assert backend_of(service(container(args=[script]), type="frontend"), declared, release("1.1.1")) == "noop"
+    assert backend_of(component(container(args=[script])), declared) == backend
+    assert backend_of(service(container(args=[script]), type="frontend"), declared) == "noop"
 
 
 @pytest.mark.parametrize(
@@ -54,14 +53,14 @@ def test_backend_detection(script, declared, backend):
 )
 def test_an_ambiguous_backend_fails(script, declared):
     with pytest.raises(ReconcileFailed, match="the command runs vllm"):
-        backend_of(component(container(args=[script])), declared, release("1.4.0"))
+        backend_of(component(container(args=[script])), declared)
 
 
 @given(SCRIPTS.map(lambda parts: "python3 " + "".join(parts)))
 def test_scripts_are_read_as_by_the_operators_backtracking_patterns(script):
     main = container(args=[script])
     runs_vllm = re.search(r"python[0-9.]*\s+[^|&;]*-m\s+[^|&;]*dynamo\.vllm", script)
-    assert backend_of(component(main), "", release("1.4.0")) == ("vllm" if runs_vllm else "noop")
+    assert backend_of(component(main), "") == ("vllm" if runs_vllm else "noop")
     add_flags(main, "--new", "vllm")
     assert main["args"] == [re.sub(r"(python[0-9.]*\s+[^|&;]*vllm[^|&;]*?)(\s|\Z|[|&;])", r"\1 --new\2", script)]
 

@@ -27,7 +27,7 @@ def test_pod_specs_equal_the_published_ones(version, file, case):
         name = clique["labels"][COMPONENT_LABEL]
         component = with_graph_defaults(components[name], dgd, operator.release)
         component["podTemplate"]["metadata"]["labels"] = {WORKER_HASH_LABEL: clique["labels"].get(WORKER_HASH_LABEL)}
-        backend = backend_of(component, dgd["spec"]["backendFramework"], operator.release)
+        backend = backend_of(component, dgd["spec"]["backendFramework"])
         place = Placement(dgd["metadata"]["name"], dgd["metadata"]["namespace"], name, backend)
         rendered[name], published[name] = render_pod(component, place, operator), clique["spec"]["podSpec"]
     assert rendered == published

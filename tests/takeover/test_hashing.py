@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dgdaudit.catalog.folders import CASES
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.objects import BETA, DGD_KIND
-from dgdaudit.rules.component_deployments import components_of
+from dgdaudit.rules.components import components_of
 from dgdaudit.rules.hashing import NoHash, algorithms_of, hashes_as_given, stored_hashes
 from dgdaudit.selftest.generate import generate
 from tests.recorded import written

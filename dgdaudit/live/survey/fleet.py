@@ -23,7 +23,7 @@ from dgdaudit.model.objects import (
     dig,
     key_of,
 )
-from dgdaudit.rules.component_deployments import components_of, type_of
+from dgdaudit.rules.components import components_of, type_of
 from dgdaudit.rules.versions import parse_semver
 
 _GROUP = "nvidia.com"

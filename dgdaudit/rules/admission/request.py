@@ -11,6 +11,7 @@ from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION, EXECUTOR_ANNOTATION, M
 from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.admission.forms import Forms
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion.annotations import carried_spec
 from dgdaudit.rules.operator import Operator
 
@@ -36,10 +37,6 @@ def enabled_feature(part: Json, name: str) -> Json | None:
 
 def is_inter_pod(feature: Json | None) -> bool:
     return feature is not None and feature.get("mode") in ("interPod", "InterPod")
-
-
-def node_count(part: Json) -> int:
-    return dig(part, "multinode", "nodeCount") or 1
 
 
 def uses_scaling_group(part: Json) -> bool:

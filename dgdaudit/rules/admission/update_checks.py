@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from dgdaudit.model.names import NVIDIA_GPU
-from dgdaudit.model.objects import PROVIDER_ANNOTATION, dig
+from dgdaudit.model.objects import PROVIDER_ANNOTATION, dig, is_rolling
 from dgdaudit.rules.admission.request import POWER_LIMIT_ANNOTATION, Part, Request, Span, is_inter_pod
 
 _FROZEN = "cannot be changed; delete and re-create the DGD"
@@ -45,8 +45,7 @@ def update_problems(request: Request, by_operator: bool) -> Iterator[str]:
     if old.dgd.body.get("spec") == request.dgd.body.get("spec"):
         return
     yield from (f"{trait} {_FROZEN}" for trait, read in _GRAPH_TRAITS.items() if read(old) != read(request))
-    rolling = dig(old.dgd.body, "status", "rollingUpdate", "phase") in ("Pending", "InProgress")
-    if rolling and dig(old.spec, "restart", "id") != dig(request.spec, "restart", "id"):
+    if is_rolling(old.dgd.body) and dig(old.spec, "restart", "id") != dig(request.spec, "restart", "id"):
         yield "spec.restart.id: cannot be changed during a rolling update"
     for name, part in request.parts.items():
         if (was := old.parts.get(name)) is None:

@@ -1,7 +1,7 @@
 """One component, in one role, to its pod spec."""
 
 from dgdaudit.rules.pods.backends import backend_of
-from dgdaudit.rules.pods.component import dynamo_namespace, is_worker
+from dgdaudit.rules.pods.component import dynamo_namespace
 from dgdaudit.rules.pods.env import merge_env
 from dgdaudit.rules.pods.gpus import gpu_count
 from dgdaudit.rules.pods.graph_defaults import handed_down_annotations, with_graph_defaults
@@ -16,7 +16,6 @@ __all__ = [
     "dynamo_namespace",
     "gpu_count",
     "handed_down_annotations",
-    "is_worker",
     "merge_env",
     "render_pod",
     "wants_ray_head",

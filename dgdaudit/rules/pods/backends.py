@@ -3,10 +3,10 @@
 import re
 
 from dgdaudit.model.objects import Json
-from dgdaudit.model.release import Release
+from dgdaudit.rules.components import is_worker
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods.commands import PYTHON_CALL, SEPARATOR, command_line
-from dgdaudit.rules.pods.component import is_worker, main_container
+from dgdaudit.rules.pods.component import main_container
 
 ENGINES = ("vllm", "sglang", "trtllm")
 NO_ENGINE = "noop"
@@ -14,9 +14,9 @@ NO_ENGINE = "noop"
 _MODULE_FLAG = re.compile(r"-m[\t\n\f\r ]")
 
 
-def backend_of(component: Json, declared: str | None, release: Release) -> str:
+def backend_of(component: Json, declared: str | None) -> str:
     """The engine whose module the command runs, which must agree with the graph's `backendFramework`."""
-    if not is_worker(component.get("type") or component.get("componentType")):
+    if not is_worker(component):
         return NO_ENGINE
     found = _engines_called(" ".join(command_line(main_container(component))))
     if len(found) == 1:

@@ -4,17 +4,13 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER, WORKER_TYPES
+from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Unsupported
 
 NOTHING: Json = {}
 _LONGEST_LABEL = 63
-
-
-def is_worker(component_type: str | None) -> bool:
-    return component_type in WORKER_TYPES
 
 
 def is_beta(spec: Json) -> bool:

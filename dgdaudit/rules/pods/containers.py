@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from dgdaudit.model.names import NVIDIA_GPU, PROBES
+from dgdaudit.model.names import NVIDIA_GPU, PROBES, WORKER_TYPES
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
-from dgdaudit.rules.pods.component import is_worker, named, secret_source
+from dgdaudit.rules.pods.component import named, secret_source
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER, frontend_defaults, main_defaults, runtime_sidecar_defaults
 from dgdaudit.rules.pods.draft import Draft, choose, extend, put
 from dgdaudit.rules.pods.env import merge_env, stack_env
@@ -62,7 +62,7 @@ def find_runtime_sidecar(draft: Draft) -> Json | None:
     if sidecar is None or not draft.release.has("runtime-sidecar-mode"):
         return None
     about = f'an init container named "{RUNTIME_SIDECAR}" is taken for the Dynamo sidecar'
-    if not is_worker(component.type) or sidecar.get("restartPolicy") != "Always":
+    if component.type not in WORKER_TYPES or sidecar.get("restartPolicy") != "Always":
         raise ReconcileFailed(f"{about}, which must belong to a worker and have restartPolicy Always")
     if component.checkpoint or component.gms is not None or component.failover is not None:
         raise ReconcileFailed(f"{about}, which excludes checkpoints, the GPU memory service and failover")

@@ -1,6 +1,5 @@
 """What a graph hands down to each of its components: env, metadata and the KV transfer policy."""
 
-import struct
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -10,14 +9,16 @@ from dgdaudit.model.names import (
     EXECUTOR_ANNOTATION,
     MAIN_CONTAINER,
     METRICS_ANNOTATION,
+    WORKER_TYPES,
 )
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, annotations_of, dig
 from dgdaudit.model.release import Release
-from dgdaudit.rules.pods.component import NOTHING, is_beta, is_worker, named
+from dgdaudit.rules.pods.component import NOTHING, is_beta, named
 from dgdaudit.rules.pods.defaults import BARE_CONTAINER
 from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.pods.env import merge_env, stack_env, variables
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, origin_at_least
+from dgdaudit.rules.wire.scalars import float32
 
 _HANDED_DOWN = (
     METRICS_ANNOTATION,
@@ -51,7 +52,7 @@ def with_graph_defaults(
         pod = _with_graph_env(pod, dgd, release)
     policy = dig(graph, "experimental", "kvTransferPolicy")
     placed = policy and (policy.get("labelKey") or policy.get("clusterTopologyName"))
-    if placed and is_worker(component.get("type")) and release.has("kv-transfer-topology-in-workers"):
+    if placed and component.get("type") in WORKER_TYPES and release.has("kv-transfer-topology-in-workers"):
         pod = _with_transfer_policy(pod, policy, topology_domains, release)
     metadata = _with_metadata(template.get("metadata") or NOTHING, service or NOTHING, dgd, release)
     return {**component, "podTemplate": {"metadata": metadata, "spec": pod}}
@@ -106,7 +107,7 @@ def _with_transfer_policy(pod: Json, policy: Json, domains: Sequence[str], relea
         "DYN_TOPOLOGY_MOUNT_PATH": _TOPOLOGY_PATH,
     }
     if "preferredWeight" in policy:
-        settings[_WEIGHT] = _float32_text(policy["preferredWeight"])
+        settings[_WEIGHT] = format(Decimal(str(float32(policy["preferredWeight"]))), "f")
     labels = {domain: f"nvidia.com/dynamo-topology.{domain}" for domain in domains}
     if policy.get("labelKey"):
         labels = {policy.get("domain", ""): policy["labelKey"]}
@@ -142,11 +143,3 @@ def _replacing(pod: Json, key: str, old: Json, new: Json) -> Json:
     if any(container is old for container in containers):
         return {**pod, key: [new if container is old else container for container in containers]}
     return {**pod, key: [new, *containers]}
-
-
-def _float32_text(number: float) -> str:
-    """The shortest decimal that reads back as the same 32-bit float."""
-    exact = struct.pack("f", number)
-    (stored,) = struct.unpack("f", exact)
-    shortest = next(text for digits in range(1, 10) if struct.pack("f", float(text := f"{stored:.{digits}g}")) == exact)
-    return format(Decimal(shortest), "f")

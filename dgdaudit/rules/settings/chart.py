@@ -21,7 +21,7 @@ TLS_VALUES = (
 PerRelease = Callable[[Release], Any]
 
 # setting: (value under `dynamo-operator`, the chart's default)
-_COPIED: dict[str, tuple[str, Any]] = {
+COPIED: dict[str, tuple[str, Any]] = {
     "discovery.backend": ("discoveryBackend", "kubernetes"),
     "infrastructure.modelExpressURL": ("modelExpressURL", None),
     "infrastructure.prometheusEndpoint": ("dynamo.metrics.prometheusEndpoint", None),
@@ -52,7 +52,7 @@ def chart_settings(installation: Installation) -> Iterator[tuple[str, Any | PerR
     """A setting that differs between charts is a function of the release."""
     values = installation.values
     own = values.get(SUBCHART) or {}
-    yield from ((setting, value_at(own, *source)) for setting, source in _COPIED.items())
+    yield from ((setting, value_at(own, *source)) for setting, source in COPIED.items())
 
     service = f"{installation.helm_release}-{{}}.{installation.helm_namespace}.svc.cluster.local"
     nats, etcd = f"nats://{service.format('nats')}:4222", f"{service.format('etcd')}:2379"

@@ -7,12 +7,12 @@ from typing import Any
 from dgdaudit.model.inputs import Installation
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.settings.chart import _COPIED, SUBCHART
+from dgdaudit.rules.settings.chart import COPIED, SUBCHART
 from dgdaudit.rules.settings.resolved import Settings
 
 _NATS = "infrastructure.natsAddress"
 _VALUES = {
-    **{setting: f"{SUBCHART}.{value}" for setting, (value, _) in _COPIED.items()},
+    **{setting: f"{SUBCHART}.{value}" for setting, (value, _) in COPIED.items()},
     _NATS: f"{SUBCHART}.natsAddr",
     "infrastructure.etcdAddress": f"{SUBCHART}.etcdAddr",
     "checkpoint.enabled": f"{SUBCHART}.checkpoint.enabled",

@@ -36,7 +36,7 @@ def _number(value: Any) -> float:
     return int(value) if -(2**63) <= value < 2**63 and value == int(value) else float(value)
 
 
-def _float32(value: Any) -> float:
+def float32(value: Any) -> float:
     """The shortest decimal that means the same 32-bit number."""
     if abs(_number(value)) > 3.4028235e38:
         raise ValueError(f"{value} is not a 32-bit number")
@@ -85,7 +85,7 @@ BASIC: dict[str, tuple[Convert, Any]] = {
     "bool": (_boolean, False),
     "int32": (_int32, 0),
     "int64": (_integer(64), 0),
-    "float32": (_float32, 0),
+    "float32": (float32, 0),
     "float64": (_number, 0),
 }
 # Structs with encoders of their own. Like any struct, `omitempty` never leaves one out.

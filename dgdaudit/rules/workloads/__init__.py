@@ -7,13 +7,5 @@ It returns what is stored afterwards, or raises ReconcileFailed or Unsupported.
 from dgdaudit.rules.workloads.components import component_objects
 from dgdaudit.rules.workloads.graph import graph_objects, left_behind
 from dgdaudit.rules.workloads.grove import grove_is_suffixed, grove_objects
-from dgdaudit.rules.workloads.spec_hash import same_but_for_order
 
-__all__ = [
-    "component_objects",
-    "graph_objects",
-    "grove_is_suffixed",
-    "grove_objects",
-    "left_behind",
-    "same_but_for_order",
-]
+__all__ = ["component_objects", "graph_objects", "grove_is_suffixed", "grove_objects", "left_behind"]

@@ -5,7 +5,7 @@ from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION
 from dgdaudit.model.objects import Json, annotations_of, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_metadata import model_hash
-from dgdaudit.rules.pods import handed_down_annotations, is_worker
+from dgdaudit.rules.pods import handed_down_annotations
 from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.workloads.checkpoints import identity_labels
 from dgdaudit.rules.workloads.members import Member
@@ -32,7 +32,7 @@ def clique_labels(member: Member, dgd: Json, discovery: str, has_picker: bool, r
         labels |= own
         labels = choose(release, "routing-labels-pinned", after=labels | routing, before=labels)
         labels = choose(release, "identity-labels-pinned", after=labels | identity, before=labels)
-    if has_picker and is_worker(member.type) and release.has("worker-class-label"):
+    if has_picker and member.type in names.WORKER_TYPES and release.has("worker-class-label"):
         labels[names.CLASS_LABEL] = "worker"
     if discovery == "kubernetes" and release.has("discovery-labels-on-pods"):
         labels |= DISCOVERY_LABELS

@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass
 
-from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION, KAI_QUEUE_ANNOTATION, NAMESPACE_LABEL, RESTART_ANNOTATION
+from dgdaudit.model.names import (
+    DISCOVERY_BACKEND_ANNOTATION,
+    KAI_QUEUE_ANNOTATION,
+    NAMESPACE_LABEL,
+    RESTART_ANNOTATION,
+    WORKER_TYPES,
+)
 from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
-from dgdaudit.rules.pods import (
-    Placement,
-    Role,
-    backend_of,
-    handed_down_annotations,
-    is_worker,
-    render_pod,
-    with_graph_defaults,
-)
+from dgdaudit.rules.pods import Placement, Role, backend_of, handed_down_annotations, render_pod, with_graph_defaults
 from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint, without_reserved
 from dgdaudit.rules.workloads.clique_metadata import clique_annotations, clique_labels, with_topology_source
 from dgdaudit.rules.workloads.members import Member, Slot, has_shadow_pods, has_weight_servers
-from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, Strings, node_count, present
+from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, Strings, present
 
 KAI, VOLCANO = "orchestrators.kaiScheduler.enabled", "orchestrators.volcanoScheduler.enabled"
 
@@ -48,7 +47,7 @@ def _cliques(
     graph, release = Graph(dgd, operator, discovery, has_picker, restarts), operator.release
     if not member.grouped and "replicas" not in member.spec and not release.has("grove-replicas-optional"):
         raise ReconcileFailed(f"the operator panics on {member.name}, which has no replicas")
-    backend = backend_of(member.spec, dgd["spec"].get("backendFramework", ""), release)
+    backend = backend_of(member.spec, dgd["spec"].get("backendFramework", ""))
     component = with_graph_defaults(_as_rendered(member, graph), dgd, release, service=member.service)
     labels = clique_labels(member, dgd, graph.discovery, graph.has_picker, release)
     annotations = clique_annotations(member, dgd, graph.discovery, release)
@@ -102,7 +101,9 @@ def _slot_labels(labels: Strings, slot: Slot, member: Member, graph: Graph) -> S
 
 def _slot_annotations(annotations: Strings, slot: Slot, member: Member, graph: Graph) -> Strings:
     release, engine = graph.operator.release, slot.role is not Role.GMS
-    policy = dig(graph.dgd["spec"], "experimental", "kvTransferPolicy") if engine and is_worker(member.type) else None
+    policy = (
+        dig(graph.dgd["spec"], "experimental", "kvTransferPolicy") if engine and member.type in WORKER_TYPES else None
+    )
     annotations = with_topology_source(annotations, policy, release)
     if engine:
         annotations = without_reserved(annotations, release)

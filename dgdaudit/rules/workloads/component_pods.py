@@ -6,9 +6,10 @@ from dgdaudit.model import names
 from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, dig, labels_of
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels, model_hash
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.operator import Operator
-from dgdaudit.rules.pods import Placement, Role, backend_of, is_worker, render_pod
+from dgdaudit.rules.pods import Placement, Role, backend_of, render_pod
 from dgdaudit.rules.pods.draft import choose
 from dgdaudit.rules.workloads.checkpoints import without_reserved
 from dgdaudit.rules.workloads.metadata import (
@@ -17,7 +18,6 @@ from dgdaudit.rules.workloads.metadata import (
     discovery_backend,
     has_legacy_type,
     metrics_labels,
-    node_count,
     present,
     strings,
 )
@@ -60,7 +60,7 @@ def pod_template(component: Component, role: Role, operator: Operator) -> Json:
         graph=component.graph,
         namespace=component.dcd["metadata"]["namespace"],
         name=component.name,
-        backend=backend_of(spec, spec.get("backendFramework", ""), release),
+        backend=backend_of(spec, spec.get("backendFramework", "")),
         role=role,
         nodes=node_count(spec),
         deployer="lws",
@@ -116,7 +116,7 @@ def _from_beta(dcd: Json, service: Json, graph: str, operator: Operator, existin
     template = spec.get("podTemplate", {"spec": {"containers": None}})
     authored = strings(template, "metadata", "labels")
     rendered = {**spec, "type": component_type}
-    if is_worker(component_type) and own.get(names.WORKER_HASH_LABEL):
+    if component_type in names.WORKER_TYPES and own.get(names.WORKER_HASH_LABEL):
         hashed = {**authored, names.WORKER_HASH_LABEL: own[names.WORKER_HASH_LABEL]}
         rendered["podTemplate"] = {**template, "metadata": {**template.get("metadata", {}), "labels": hashed}}
     routing = {names.GRAPH_LABEL: own.get(names.GRAPH_LABEL) or graph, names.TYPE_LABEL: component_type}

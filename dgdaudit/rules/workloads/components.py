@@ -5,13 +5,14 @@ import re
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.names import SELECTOR_LABEL
 from dgdaudit.model.objects import Json, dig
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, component_of, pod_template
 from dgdaudit.rules.workloads.leader_worker_sets import leader_worker_sets
-from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend, node_count
+from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend
 from dgdaudit.rules.workloads.sync import Existing, synced, whole
 
 _COUNT = re.compile("[-+]?[0-9]{1,10}")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from dgdaudit.model.names import SUBTYPE_LABEL, WORKER_HASH_LABEL
+from dgdaudit.model.names import SUBTYPE_LABEL, WORKER_HASH_LABEL, WORKER_TYPES
 from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig
 from dgdaudit.model.release import Release
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.operator import Operator
-from dgdaudit.rules.pods import is_worker, wants_ray_head
+from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.pods.component import main_container
 from dgdaudit.rules.storage import without_bookkeeping
 from dgdaudit.rules.workloads import services
@@ -17,13 +18,7 @@ from dgdaudit.rules.workloads.clique_metadata import authored
 from dgdaudit.rules.workloads.clique_set import clique_set
 from dgdaudit.rules.workloads.cliques import Graph
 from dgdaudit.rules.workloads.members import Member, clique_set_name, components_of, members_of
-from dgdaudit.rules.workloads.metadata import (
-    DISCOVERY_LABELS,
-    discovery_backend,
-    has_legacy_type,
-    node_count,
-    strings,
-)
+from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend, has_legacy_type, strings
 from dgdaudit.rules.workloads.overrides import with_overrides
 from dgdaudit.rules.workloads.sync import Existing, synced
 
@@ -46,7 +41,7 @@ def grove_objects(
     for member in members:
         if dgd["apiVersion"] != ALPHA:
             _keep_legacy_type(member, stored_cliques.get(member.name, []), release)
-        if worker_hash and is_worker(member.type):
+        if worker_hash and member.type in WORKER_TYPES:
             member.labels = {**member.labels, WORKER_HASH_LABEL: worker_hash}
     graph = Graph(
         _shared_by_components(dgd),
@@ -71,7 +66,7 @@ def grove_is_suffixed(dgd: Json, operator: Operator, existing: Existing) -> bool
     return stored is None or all(
         name in cliques and cliques[name][0]["labels"].get(WORKER_HASH_LABEL)
         for name, component_type, _ in components_of(dgd)
-        if is_worker(component_type)
+        if component_type in WORKER_TYPES
     )
 
 

@@ -2,13 +2,14 @@
 
 from dgdaudit.model.names import NVIDIA_GPU, SELECTOR_LABEL, SUBTYPE_LABEL, TYPE_LABEL
 from dgdaudit.model.objects import ALPHA, Json, dig, labels_of
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.pods.component import main_container
 from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, pod_template
-from dgdaudit.rules.workloads.metadata import Strings, node_count, present
+from dgdaudit.rules.workloads.metadata import Strings, present
 from dgdaudit.rules.workloads.sync import Existing, synced, whole
 
 INSTANCE_LABEL = "instance-id"

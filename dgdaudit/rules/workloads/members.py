@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from dgdaudit.model.objects import ALPHA, Json, dig
 from dgdaudit.model.release import Release
+from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.pods import Role, dynamo_namespace
-from dgdaudit.rules.workloads.metadata import Strings, node_count, strings
+from dgdaudit.rules.workloads.metadata import Strings, strings
 from dgdaudit.rules.workloads.naming import shortened
 
 _GROVE_NAME_BUDGET = 45

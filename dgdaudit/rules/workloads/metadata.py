@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION, METRICS_ANNOTATION, SUBTYPE_LABEL, TYPE_LABEL
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import dig
 from dgdaudit.rules.operator import Operator
 
 Strings = dict[str, str]
@@ -38,8 +38,3 @@ def has_legacy_type(labels: Mapping[str, str], component_type: str) -> bool:
         and labels.get(TYPE_LABEL) == "worker"
         and (labels.get(SUBTYPE_LABEL) or component_type) == component_type
     )
-
-
-def node_count(component: Json) -> int:
-    count: int | None = dig(component, "multinode", "nodeCount")
-    return 1 if count is None else count
