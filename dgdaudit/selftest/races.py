@@ -34,6 +34,7 @@ def _went_with_its_owner(difference: Difference, before: Snapshot, after: Snapsh
 
 
 def _awaits_grove(difference: Difference, before: Snapshot, after: Snapshot) -> bool:
-    """Writing a hash can convert the DGD anew. After a first PodCliqueSet, only Grove would prompt a second hash."""
+    """A write can reorder a DGD's mounts. After a first PodCliqueSet, only Grove would prompt another reconcile."""
     had_set, has_set = (any(obj["kind"] == "PodCliqueSet" for obj in side.objects) for side in (before, after))
-    return difference.path.startswith("hash.") and has_set and not had_set
+    mounts_moved = difference.reordered and difference.path.endswith((".volumeMounts", ".volumes"))
+    return (mounts_moved or difference.path.startswith("hash.")) and has_set and not had_set

@@ -1,11 +1,13 @@
 """Small DGDs on which a selftest once disagreed, each with the real operators' answer."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from dgdaudit.selftest.records import read_record
-from dgdaudit.selftest.trial import AGREEING
+from dgdaudit.selftest.trial import AGREEING, Trial
 
 FOUND = sorted(path for path in (Path(__file__).parent / "found").glob("*.json") if ".answer" not in path.suffixes)
 
@@ -15,3 +17,18 @@ def test_the_rules_agree_with_the_real_operators(manifest):
     trial = read_record(manifest)
     assert not any(trial.differences)
     assert set(trial.outcomes) <= set(AGREEING)
+
+
+@pytest.mark.parametrize("manifest", FOUND, ids=lambda path: path.stem)
+def test_no_race_excuses_other_pods(manifest):
+    trial = read_record(manifest)
+    other = json.loads(json.dumps(trial.case.dgd).replace("runtime:", "other:").replace('"x1"', '"x2"', 1))
+    assert replace(trial, case=replace(trial.case, dgd=other)).kind
+
+
+def test_a_missing_model_service_is_excused_only_where_its_workers_were_replaced():
+    trial = read_record(FOUND[0].with_name("model-service-goes-with-old-workers.json"))
+    created = trial.real[0]
+    kept = [obj for obj in created.objects if not obj["metadata"]["name"].startswith("dynamo-model-")]
+    restart = replace(trial.setup, releases=trial.setup.releases[:1] * 2)
+    assert Trial(restart, trial.case, [created, replace(created, objects=kept)]).kind == "1.4-ref under lws: Service"
