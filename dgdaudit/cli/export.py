@@ -46,8 +46,6 @@ def _read(context: str | None, namespace: str | None, all_namespaces: bool, sele
     from dgdaudit.live.kube import Kube
     from dgdaudit.live.survey.fleet import survey
 
-    if "" in (context, namespace, selector):
-        raise UserError("an option is empty; is a variable unset?")
     if namespace and all_namespaces:
         raise UserError("give --namespace or --all-namespaces, not both")
     kube = Kube.connect(None, context)

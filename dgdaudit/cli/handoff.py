@@ -65,8 +65,6 @@ def handoff(
         **{"origin": origin, "provider": provider, "values": values, "from_values": from_values},
         **{"to_values": to_values, "assignments": assignments, "pull_secrets": pull_secrets},
     }
-    if "" in (from_image, to_image, from_chart, to_chart, context):
-        raise UserError("an option is empty; is a variable unset?")
     config = configured(config_file, old=old, new=new, namespace=namespace, **installation)
     output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
     place = Place(kind, context, any_cluster, keep, offline)

@@ -1,9 +1,11 @@
 """The entry point. Only the module of the command that was asked for is imported, to keep start-up short."""
 
 import gc
+import re
 import sys
 from importlib import import_module
-from typing import Annotated
+from itertools import pairwise
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -48,10 +50,35 @@ def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
+        _refuse_empty_options(sys.argv[1:])
         with watched(Progress()):
             build_app(asked or COMMANDS)()
     except UserError as error:
-        print(f"dgdaudit: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
+    except OSError as error:
+        _fail(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+    except Exception as error:  # Python would exit 1, which CI takes for findings.
+        _fail(_crash(error))
     finally:
         gc.freeze()  # The interpreter would walk every object once more on its way out.
+
+
+def _refuse_empty_options(arguments: list[str]) -> None:
+    """Most would pass for the default, or for the current folder."""
+    for previous, argument in pairwise(arguments):
+        if empty := re.fullmatch(r"(--?\w[\w-]*)=", argument or f"{previous}="):
+            raise UserError(f"{empty[1]} is empty, or followed by an empty argument; is a variable unset?")
+
+
+def _crash(error: Exception) -> str:
+    """The error's text may quote the user's values."""
+    import traceback
+
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    text = error if "--show-values" in sys.argv else "(--show-values shows its text)"
+    return f"this is a bug; please report it.\nTraceback:\n{frames}{type(error).__name__}: {text}"
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"dgdaudit: {message}", file=sys.stderr)
+    sys.exit(2)

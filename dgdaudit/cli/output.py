@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -42,6 +42,8 @@ class Output:
         show_values: bool = False,
     ) -> Self:
         printed, files = _destinations(formats or [], outputs or [])
+        for _, path in files:
+            check_destination(path, config)
         gate = Gate(fail_on or config.fail_on, allow_unknown or config.allow_unknown)
         return cls(printed, files, gate, config.waivers, show_values)
 
@@ -67,15 +69,33 @@ class Output:
         raise typer.Exit(self.gate.exit_code(report))
 
 
+def check_destination(path: Path, config: Config) -> None:
+    if path.suffix.lower() in (".yaml", ".yml"):
+        raise UserError(f"--output {path}: no format is YAML, and this could overwrite a manifest")
+    if _is_among(path, filter(None, (config.file, *config.values, *config.from_values, *config.to_values))):
+        raise FileError(str(path), None, "holds values or settings of this run, and the report would overwrite it")
+
+
 def refuse_to_overwrite(path: Path, report: Report) -> None:
     given = {*(result.manifest.file for result in report.results), *(error.file for error in report.unreadable)}
-    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in given):
+    if _is_among(path, map(Path, given)):
         raise FileError(str(path), None, "is one of the files audited, and the report would overwrite it")
 
 
+def _is_among(path: Path, files: Iterable[Path]) -> bool:
+    return path.exists() and any(file.exists() and path.samefile(file) for file in files)
+
+
 def print_text(text: str) -> None:
-    sys.stdout.buffer.write(text.encode(errors="replace"))
-    sys.stdout.buffer.flush()
+    """A reader that leaves early, as `head` does, changes neither the exit code nor the files written."""
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # What is still buffered would fail again when the interpreter exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise FileError("standard output", None, f"cannot be written: {error.strerror}") from None
 
 
 def write_file(path: Path, text: str, *, private: bool = False) -> None:
@@ -95,8 +115,6 @@ def _destinations(formats: Sequence[Format], outputs: Sequence[Path]) -> tuple[F
     """
     files = []
     for position, path in enumerate(outputs):
-        if path.suffix.lower() in (".yaml", ".yml"):
-            raise UserError(f"--output {path}: no format is YAML, and this could overwrite a manifest")
         named = formats[position] if len(formats) == len(outputs) else SUFFIXES.get(path.suffix.lower())
         if named is None:
             raise UserError(f"--output {path}: give one --format for each file, or end it in {', '.join(SUFFIXES)}")
@@ -105,4 +123,6 @@ def _destinations(formats: Sequence[Format], outputs: Sequence[Path]) -> tuple[F
     printed, *others = left or [Format.TABLE]
     endings = {format_: suffix for suffix, format_ in SUFFIXES.items()}
     files += [(format_, DEFAULT_FOLDER / f"dgdaudit{endings.get(format_, f'.{format_}')}") for format_ in others]
+    if len({os.path.realpath(path) for _, path in files}) < len(files):
+        raise UserError("two reports would go to one file; give each its own --output")
     return printed, tuple(files)

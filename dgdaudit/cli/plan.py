@@ -12,7 +12,7 @@ from dgdaudit.audit.gate import ExitCode
 from dgdaudit.audit.results import Result
 from dgdaudit.audit.runbook import Preparation, Runbook
 from dgdaudit.cli import options
-from dgdaudit.cli.output import Output, print_text, refuse_to_overwrite, write_file
+from dgdaudit.cli.output import Output, check_destination, print_text, refuse_to_overwrite, write_file
 from dgdaudit.cli.plan_stages import Planner
 from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.forecast.forecaster import Forecaster
@@ -48,6 +48,8 @@ def plan(
 ) -> None:
     """Write a runbook in markdown: what to fix first, each hop's command and restarts, and how far rollback works."""
     config = configured(config_file, **settings_among(locals()))
+    if file:
+        check_destination(file, config)
     inputs = read_inputs(options.checked(paths), config.namespace)
     asked = scenario_of(config, inputs, direct=direct)
     inputs.require_manifests()

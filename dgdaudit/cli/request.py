@@ -20,8 +20,6 @@ from dgdaudit.rules.settings.shape import check_shape
 
 def configured(config_file: Path | None, **options: object) -> Config:
     """An option replaces the file's setting of the same name. A list on the command line replaces the file's list."""
-    if "" in options.values():
-        raise UserError("an option is empty; is a variable unset?")
     given = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items() if value}
     return replace(load_config(config_file), **given)  # type: ignore[arg-type]
 

@@ -63,8 +63,6 @@ def selftest(
 
     if choice is own.OperatorChoice.RULES:
         raise UserError("a selftest checks the rules, so they cannot stand in for the operator: drop --operator rules")
-    if "" in (old, new, from_image, to_image, from_chart, to_chart):
-        raise UserError("an option is empty; is a variable unset?")
     way = way_between(
         Wanted(old or "", from_manager, from_source, from_image, from_chart),
         Wanted(new or "", to_manager, to_source, to_image, to_chart),
