@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -73,6 +73,8 @@ class Inputs:
         if not isinstance(kind, str):
             if dig(obj, "apiVersion") in (ALPHA, BETA):
                 raise ValueError("an object of nvidia.com has no `kind`")
+            if dig(obj, "apiVersion") and any(_embedded(dig(obj, "items"), self.kind)):
+                raise ValueError("a list of objects needs `kind: List`")
             self.other_kinds[NO_KIND] += 1
         elif kind == self.kind:
             self.manifests.append(self._manifest(obj, file, line))
@@ -89,6 +91,8 @@ class Inputs:
             self.pull_secrets.append(pull_secret_of(obj, self.namespace or "default"))
         else:
             self.other_kinds[kind] += 1
+            why = f"it is inside a {kind}; audit it as it is applied, or with --cluster"
+            self.skipped += (Skipped(f"{self.kind}/{name}", why, file, line) for name in _embedded(obj, self.kind))
 
     def _add_export(self, export: Export, file: str, line: int | None) -> None:
         if self.installed and self.installed != export.installed:
@@ -185,6 +189,15 @@ def _check_identity(obj: Json) -> None:
                 raise ValueError(f"metadata.{key}[{name}] is not text; put it in quotes")
     if obj["kind"] == DGD_KIND and not isinstance(obj.get("spec"), dict | None):
         raise ValueError("spec must be a mapping")
+
+
+def _embedded(node: Any, kind: str) -> Iterator[str]:
+    """The names of the objects that another one applies, as an OpenShift Template or a Crossplane Object does."""
+    if isinstance(node, dict) and node.get("kind") == kind and "spec" in node:
+        yield str(dig(node, "metadata", "name") or "(unnamed)")
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _embedded(child, kind)
 
 
 def _owned_by_dgd(obj: Json) -> bool:

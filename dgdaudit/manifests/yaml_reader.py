@@ -21,6 +21,8 @@ _NO_KEY = object()
 _RESOLVED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
 # A document, the `items` of a List, and each item.
 _LOCATED_DEPTH = 3
+# As `cat *.yaml` leaves them. Only the last would be read, and the others would pass unseen.
+_RUN_TOGETHER = "a second object starts in the same document; put a line of --- between them"
 _PROGRESS = "Lines read"
 
 
@@ -105,6 +107,8 @@ class _Reader:
                     raise ValueError(limits.TOO_MANY)
                 if type(parent) is dict and key is _NO_KEY:
                     key = value if type(value) is str or value is _MERGE else mapping_key(value)
+                    if key == "kind" and len(stack) == 1 and "kind" in parent and "spec" in parent:
+                        raise ValueError(_RUN_TOGETHER)
                     continue
                 if value is _MERGE:
                     value = "<<"

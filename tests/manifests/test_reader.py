@@ -108,3 +108,21 @@ def test_nothing_to_audit_and_twins_are_errors(read):
         read({"kind": "Service"}).require_manifests()
     with pytest.raises(UserError, match=r"prod/llama is in both \S+:1 and \S+:\d\d"):
         read(graph(), graph()).require_distinct()
+
+
+def test_objects_run_together_are_refused_and_not_lost(tmp_path):
+    first = yaml.safe_dump(graph(name="first"))
+    (path := tmp_path / "cat.yaml").write_text(first + yaml.safe_dump(graph(name="second")))
+    (error,) = read_inputs([path]).unreadable
+    assert (error.line, "---" in error.cause) == (first.count("\n") + 2, True)
+
+
+def test_a_dgd_inside_another_object_is_listed_as_not_checked(read):
+    wrapper = {"apiVersion": "kubernetes.crossplane.io/v1alpha2", "kind": "Object"}
+    reference = {"kind": "Kustomization", "patches": [{"target": {"kind": "DynamoGraphDeployment"}}]}
+    inputs = read(graph(), wrapper | {"spec": {"forProvider": {"manifest": graph(name="inner")}}}, reference)
+    assert (names(inputs), [it.what for it in inputs.skipped]) == (["llama"], ["DynamoGraphDeployment/inner"])
+
+
+def test_a_list_of_dgds_without_its_kind_is_refused(read):
+    assert "kind: List" in read({"apiVersion": "v1", "items": [graph()]}).unreadable[0].cause
