@@ -55,6 +55,7 @@ def env(**values):
         ("metadata.annotations[nvidia.com/current-worker-hash-v2]", "7be83b1f", "7be83b1f"),
         ("metadata.labels", {"command": "go", "env": "prod"}, {"command": "go", "env": "prod"}),
         (f"{MAIN}.env[NATS].value", "nats://bob:pa/s@s@nats:4222", "nats://#@nats:4222"),
+        (f"{MAIN}.livenessProbe.httpGet.path", "/live?token=abc", "/live?token=#"),
         (f"{MAIN}.env[URL].value", "https://h/p?page=2&sig=abc", "https://h/p?page=2&sig=#"),
         (f"{MAIN}.image", "oci://h:5000/i@sha256:ab", "oci://h:5000/i@sha256:ab"),
     ],

@@ -25,7 +25,7 @@ class Tokens:
         return self._tokens[value]
 
     def in_urls(self, text: str) -> str:
-        if "://" not in text:
+        if "://" not in text and "?" not in text:
             return text
         text = _USER_INFO.sub(lambda match: self._once(match[0]), text)
         return _PARAMETER.sub(
