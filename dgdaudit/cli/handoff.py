@@ -10,6 +10,7 @@ from dgdaudit.cli import options
 from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
 from dgdaudit.cli.output import Output
 from dgdaudit.cli.request import configured
+from dgdaudit.handoff.choice import OperatorChoice
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.errors import UserError
 
@@ -21,7 +22,7 @@ def handoff(
     direct: options.Direct = False,
     origin: options.Origin = None,
     namespace: options.Namespace = None,
-    choice: own.Choice = own.OperatorChoice.AUTO,
+    choice: own.Choice = OperatorChoice.AUTO,
     from_manager: own.FromManager = None,
     from_source: own.FromSource = None,
     to_manager: own.ToManager = None,
@@ -57,9 +58,10 @@ def handoff(
     # Imported here, so that `dgdaudit --help` does not pay for them.
     from dgdaudit.bundle.archive import check_free
     from dgdaudit.bundle.write import write_bundle
-    from dgdaudit.cli.handoff_operators import Wanted
-    from dgdaudit.cli.handoff_plan import Place, dynamo_plan, subject_plan
+    from dgdaudit.cli.handoff_plan import dynamo_plan
     from dgdaudit.cli.handoff_run import carry_out, masking_errors
+    from dgdaudit.handoff.operators import Wanted
+    from dgdaudit.handoff.plan import Place, subject_plan
 
     installation = {
         **{"origin": origin, "provider": provider, "values": values, "from_values": from_values},
@@ -75,7 +77,7 @@ def handoff(
     if bundle:
         check_free(bundle)
     if subject_file:
-        if any(installation.values()) or tilt or choice is not own.OperatorChoice.AUTO:
+        if any(installation.values()) or tilt or choice is not OperatorChoice.AUTO:
             raise UserError(
                 "--subject takes none of Dynamo's options: --operator, --tilt, --origin, --provider, values"
             )

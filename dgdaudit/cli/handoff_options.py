@@ -1,19 +1,14 @@
 """The options that say which operators run, and where."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from dgdaudit.handoff.choice import OperatorChoice
+
 _OPERATORS = "Which operators run"
 _PLACE = "Where they run"
-
-
-class OperatorChoice(StrEnum):
-    AUTO = "auto"
-    IMAGE = "image"
-    RULES = "rules"
 
 
 def _option(name: str, metavar: str, text: str, panel: str = _OPERATORS, **checks: Any) -> Any:

@@ -1,91 +1,27 @@
-"""What a handoff is going to run: a subject and a cluster, once for each provider."""
+"""From the options and `.dgdaudit.yaml` to the plan of a handoff between Dynamo's operators."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.cli.config import Config
-from dgdaudit.cli.handoff_operators import EmbeddedOperators, Wanted, names_between, release_name
-from dgdaudit.cli.handoff_options import OperatorChoice
 from dgdaudit.cli.request import both_ends, sides_of, with_cluster_facts
 from dgdaudit.forecast.scenario import BOTH_PROVIDERS, Scenario, Sides
-from dgdaudit.live.control_plane import control_plane
+from dgdaudit.handoff.choice import OperatorChoice
+from dgdaudit.handoff.operators import EmbeddedOperators, Wanted, names_between, release_name
+from dgdaudit.handoff.plan import Place, Plan, Run
 from dgdaudit.live.dynamo import dynamo_subject
 from dgdaudit.live.kube import Kube
 from dgdaudit.live.subject import Subject
-from dgdaudit.live.subject_file import Side, read_subject
 from dgdaudit.live.tilt import Tilt, read_tilt
-from dgdaudit.manifests.reader import Inputs, read_inputs
+from dgdaudit.manifests.reader import Inputs
 from dgdaudit.manifests.values import merge_values
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation, Provider
 from dgdaudit.rules.settings import provider_from_values
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    kind: bool = False
-    context: str | None = None
-    any_cluster: bool = False
-    keep: bool = False
-    offline: bool = False
-
-    def __post_init__(self) -> None:
-        if self.kind and self.context is not None:
-            raise UserError("give either --kind or --context")
-
-    @property
-    def is_embedded(self) -> bool:
-        return not self.kind and self.context is None
-
-    def open(self) -> AbstractContextManager[Any]:
-        if self.is_embedded:
-            return control_plane(offline=self.offline, keep=self.keep)
-        from dgdaudit.live.in_cluster import existing_cluster
-        from dgdaudit.live.kind import kind_cluster
-
-        if self.context is None:
-            return kind_cluster(keep=self.keep, offline=self.offline)
-        return existing_cluster(self.context, any_cluster=self.any_cluster, keep=self.keep)
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    provider: str
-    subject: Subject[Any]
-    scenario: Scenario | None = None
-    """The same upgrade for the rules, where they know every release."""
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    runs: Sequence[Run]
-    sides: Sides | None = None
-    """None for another operator than Dynamo."""
-    before_old: int = 0
-    """How many operators run only to give the resources their history."""
-    fallbacks: dict[str, str] = field(default_factory=dict)
-    notices: tuple[str, ...] = ()
-
-
-def subject_plan(
-    file: Path, paths: Sequence[Path], namespace: str | None, ends: tuple[Wanted, Wanted], place: Place
-) -> tuple[Plan, Inputs]:
-    if not place.is_embedded or any(end.image or end.chart for end in ends):
-        raise UserError(
-            "--subject runs a command on the embedded control plane, so it takes no cluster, image or chart"
-        )
-    if not paths:
-        raise UserError("--subject needs a PATH, with the resources to hand over")
-    subject = read_subject(file, *(Side(end.name, end.manager, end.source) for end in ends))
-    inputs = read_inputs(paths, namespace, subject.kind)
-    inputs.require_manifests()
-    inputs.require_distinct()
-    return Plan([Run("", subject)]), inputs
 
 
 def dynamo_plan(

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dgdaudit.cli.handoff_plan import Place, Plan
-from dgdaudit.cli.handoff_progress import Stages
-from dgdaudit.cli.handoff_report import Evidence
+from dgdaudit.cli.progress import Stages
+from dgdaudit.handoff.evidence import Evidence
+from dgdaudit.handoff.plan import Place, Plan
 from dgdaudit.live.control_plane import ControlPlane
 from dgdaudit.live.driver import hand_over
 from dgdaudit.live.subject import Cluster

@@ -56,7 +56,7 @@ class Planner:
     def chart_findings(
         self, old: Release, new: Release, manifests: Sequence[Manifest], offline: bool
     ) -> tuple[Finding, ...]:
-        from dgdaudit.cli.chart import chart_findings
+        from dgdaudit.chart.report import chart_findings
 
         sides = self.scenario.sides
         before = sides.old if old is self.scenario.releases[0] else sides.new

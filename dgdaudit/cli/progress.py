@@ -1,4 +1,4 @@
-"""Progress on stderr, once a run has taken long enough for someone to wonder."""
+"""Progress on stderr."""
 
 import sys
 import time
@@ -9,7 +9,7 @@ _ERASE_LINE = "\x1b[K"
 
 
 class Progress:
-    """A terminal gets one line that is rewritten and then erased; a log gets a line now and then."""
+    """Once a run is slow, a terminal gets one line that is rewritten and then erased, and a log a line now and then."""
 
     def __init__(self) -> None:
         self._due = time.monotonic() + _PATIENCE
@@ -28,3 +28,24 @@ class Progress:
         if self._on_screen:
             print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
             self._on_screen = False
+
+
+class Stages:
+    """Each stage of a handoff, with a count while it lasts."""
+
+    def __init__(self, label: str = "") -> None:
+        self._label, self._stage = label, ""
+        self._terminal = sys.stderr.isatty()
+        self._began = self._shown = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if stage != self._stage:
+            self._stage = stage
+            self._write(f"[{now - self._began:5.1f} s] {self._label}{stage}\n")
+        elif now - self._shown >= (_TERMINAL_INTERVAL if self._terminal else _LOG_INTERVAL) and total:
+            self._write(f"{'':10}{done:,} of {total:,}" + ("\r" if self._terminal else "\n"))
+
+    def _write(self, text: str) -> None:
+        self._shown = time.monotonic()
+        print(_ERASE_LINE * self._terminal + text, end="", file=sys.stderr, flush=True)

@@ -7,6 +7,7 @@ import typer
 
 from dgdaudit.cli import handoff_options as own
 from dgdaudit.cli import options
+from dgdaudit.handoff.choice import OperatorChoice
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Provider
 
@@ -18,7 +19,7 @@ Successor = Annotated[
     typer.Option("--to", metavar="RELEASE", help="The release that takes them over. Either may stand alone."),
 ]
 Choice = Annotated[
-    own.OperatorChoice,
+    OperatorChoice,
     typer.Option("--operator", metavar="auto|image", help="Both mean a given manager, else the image."),
 ]
 Seed = Annotated[int, typer.Option("--seed", min=0, max=2**32, help="The same seed gives the same DGDs and settings.")]
@@ -40,7 +41,7 @@ def selftest(
     shrink: Shrink = 300,
     folder: Folder = Path("reports/selftest"),
     provider: options.ProviderOption = None,
-    choice: Choice = own.OperatorChoice.AUTO,
+    choice: Choice = OperatorChoice.AUTO,
     from_manager: own.FromManager = None,
     from_source: own.FromSource = None,
     to_manager: own.ToManager = None,
@@ -57,11 +58,11 @@ def selftest(
     Exits with 1 if they disagree, and with 3 if nothing could be compared for some release and provider.
     """
     # Imported here, so that `dgdaudit --help` does not pay for them.
-    from dgdaudit.cli.handoff_operators import Wanted
     from dgdaudit.cli.selftest_run import Selftest, way_between
     from dgdaudit.forecast.scenario import BOTH_PROVIDERS
+    from dgdaudit.handoff.operators import Wanted
 
-    if choice is own.OperatorChoice.RULES:
+    if choice is OperatorChoice.RULES:
         raise UserError("a selftest checks the rules, so they cannot stand in for the operator: drop --operator rules")
     way = way_between(
         Wanted(old or "", from_manager, from_source, from_image, from_chart),

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.handoff_operators import EmbeddedOperators, Wanted, names_between
-from dgdaudit.cli.handoff_options import OperatorChoice
-from dgdaudit.cli.handoff_progress import Stages
+from dgdaudit.cli.progress import Stages
+from dgdaudit.handoff.choice import OperatorChoice
+from dgdaudit.handoff.operators import EmbeddedOperators, Wanted, names_between
 from dgdaudit.live.control_plane import ControlPlane
 from dgdaudit.live.subject import Operator
 from dgdaudit.model.errors import UserError

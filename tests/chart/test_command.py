@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from dgdaudit.cli.chart import chart_findings
+from dgdaudit.chart.report import chart_findings
 from dgdaudit.cli.main import main
 from tests.chart.small_chart import OPERATOR, crd, packaged, small_chart, subchart, write
 

@@ -1,15 +1,15 @@
 import pytest
 
 from dgdaudit.audit.results import ABSENT, Difference, Verdict
-from dgdaudit.cli.handoff_findings import (
+from dgdaudit.forecast.agreement import disagreements
+from dgdaudit.handoff.findings import (
     changes_to_resource,
     doubts_about_export,
     passing_changes,
     stored_hash_row,
     workloads,
 )
-from dgdaudit.cli.handoff_operators import names_between, release_name
-from dgdaudit.forecast.agreement import disagreements
+from dgdaudit.handoff.operators import names_between, release_name
 from dgdaudit.live.driver import Hop
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import HASH_ANNOTATIONS

@@ -1,4 +1,4 @@
-"""From the command line to the Dynamo operators that run: a given manager, an image, a Helm release or the rules."""
+"""The Dynamo operators that run: a given manager, an image or the rules."""
 
 import os
 import re
@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.handoff_options import OperatorChoice
 from dgdaudit.forecast.scenario import stops
+from dgdaudit.handoff.choice import OperatorChoice
 from dgdaudit.live.charts import Chart, load_chart
 from dgdaudit.live.control_plane import ControlPlane
 from dgdaudit.live.dynamo_manager import Manager

@@ -8,16 +8,16 @@ from dgdaudit.audit import rules
 from dgdaudit.audit.compare import compare, denials, total_cost
 from dgdaudit.audit.results import Column, Outage, Report, Result, Upgrade
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.handoff_findings import (
+from dgdaudit.forecast.assumptions import about_inputs
+from dgdaudit.handoff.findings import (
     changes_to_resource,
     doubts_about_export,
     passing_changes,
     stored_hash_row,
     workloads,
 )
-from dgdaudit.cli.handoff_plan import Plan, Run
-from dgdaudit.cli.handoff_prediction import Prediction, Predictor
-from dgdaudit.forecast.assumptions import about_inputs
+from dgdaudit.handoff.plan import Plan, Run
+from dgdaudit.handoff.prediction import Prediction, Predictor
 from dgdaudit.live.driver import Hop
 from dgdaudit.manifests.reader import Inputs
 from dgdaudit.model.inputs import Manifest
