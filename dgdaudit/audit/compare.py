@@ -12,7 +12,7 @@ from dgdaudit.audit.pod_groups import Anatomy, PodGroup, anatomy_of, pod_groups
 from dgdaudit.audit.results import Cost, Difference, Finding, Verdict
 from dgdaudit.audit.rule import Rule
 from dgdaudit.audit.selectors import loses_pods, selector_path
-from dgdaudit.model.objects import DCD_KIND, HASH_ANNOTATIONS, Json, annotations_of, reference_to
+from dgdaudit.model.objects import DCD_KIND, HASH_ANNOTATIONS, Json, annotations_of, reference_to, without
 from dgdaudit.model.snapshot import Snapshot
 
 _NO_PODS = Anatomy({}, {})
@@ -206,7 +206,7 @@ class _Takeover:
         if old["kind"] == DCD_KIND and old["apiVersion"] != new["apiVersion"]:
             return
         selector = selector_path(old)
-        before, after = ({key: obj[key] for key in obj if key not in _NOT_CONTENT} for obj in (old, new))
+        before, after = (without(obj, *_NOT_CONTENT) for obj in (old, new))
         for difference in differences(before, after):
             if selector and difference.path.startswith(selector):
                 lost = loses_pods(old, new, pod_groups(self._before.objects))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dgdaudit.model.names import COMPONENT_LABEL, TYPE_LABEL, WORKER_TYPES
-from dgdaudit.model.objects import Json, dig, labels_of
+from dgdaudit.model.objects import Json, dig, labels_of, without
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +58,6 @@ def pod_groups(objects: Iterable[Json]) -> list[PodGroup]:
     return [group for obj in objects if (anatomy := anatomy_of(obj)) for group in anatomy.groups.values()]
 
 
-def _without(mapping: Json, *keys: str) -> Json:
-    return {key: value for key, value in mapping.items() if key not in keys}
-
-
 def _count(spec: Json, key: str = "replicas") -> int:
     count: Any = spec.get(key)
     return count if isinstance(count, int) else 1
@@ -74,7 +70,7 @@ def _templated(obj: Json, path: str, template: Json, size: int = 1, gang: str | 
 
 
 def _replicated(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
-    return [_templated(obj, "spec.template", spec["template"])], _without(spec, "template", "replicas")
+    return [_templated(obj, "spec.template", spec["template"])], without(spec, "template", "replicas")
 
 
 def _pod(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
@@ -90,7 +86,7 @@ def _leader_worker_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
     groups = [
         _templated(obj, f"spec.leaderWorkerTemplate.{key}", group[key], each, "group") for key, each in counts.items()
     ]
-    return groups, {**_without(spec, "replicas"), "leaderWorkerTemplate": _without(group, *counts)}
+    return groups, {**without(spec, "replicas"), "leaderWorkerTemplate": without(group, *counts)}
 
 
 def _pod_clique_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
@@ -118,15 +114,15 @@ def _pod_clique_set(obj: Json, spec: Json) -> tuple[list[PodGroup], Json]:
             )
         )
         cliques.append(
-            _without(clique, "labels", "annotations") | {"spec": _without(clique["spec"], "podSpec", "replicas")}
+            without(clique, "labels", "annotations") | {"spec": without(clique["spec"], "podSpec", "replicas")}
         )
     lists = {
         "cliques": cliques,
-        "podCliqueScalingGroups": [_without(group, "replicas") for group in scaling_groups],
+        "podCliqueScalingGroups": [without(group, "replicas") for group in scaling_groups],
         "resourceClaimTemplates": template.get("resourceClaimTemplates") or [],
     }
     rest = template | {key: sorted(items, key=lambda item: item["name"]) for key, items in lists.items()}
-    return groups, {**_without(spec, "replicas"), "template": rest}
+    return groups, {**without(spec, "replicas"), "template": rest}
 
 
 def _shared_gpus(template: Json) -> dict[str, int]:

@@ -13,7 +13,7 @@ from dgdaudit.audit.results import Report, Result
 from dgdaudit.bundle.archive import write_archive
 from dgdaudit.bundle.layout import FORMAT, FORMAT_VERSION, INDEX, INPUTS, stored_snapshot
 from dgdaudit.bundle.local import Machine
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.report.formats import SUFFIXES, render
 from dgdaudit.report.json import document
@@ -85,7 +85,7 @@ class _Contents:
         if obj.get("kind") == "Secret":  # Even with --show-values: an operator generates keys.
             obj = obj | {key: self.masker.every_value(obj[key]) for key in ("data", "stringData") if key in obj}
         if isinstance(metadata := obj.get("metadata"), dict) and "managedFields" in metadata:
-            obj = obj | {"metadata": {key: value for key, value in metadata.items() if key != "managedFields"}}
+            obj = obj | {"metadata": without(metadata, "managedFields")}
         return masker.object(obj) if masker else obj
 
 

@@ -5,7 +5,7 @@ schema, which keeps them quick to install. The caller adds conversion webhooks.
 """
 
 from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of, lws_layout
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 from dgdaudit.model.release import Release
 
 _PRESERVE = {"x-kubernetes-preserve-unknown-fields": True}
@@ -65,7 +65,7 @@ def _crd(layout: Layout, kind: str, entry: Json) -> Json:
 def _expanded(layout: Layout, schema: Json) -> Json:
     # A release newer than its table may use fields and choices that the table lacks: its operator must see them.
     dropped = ("$ref", "x-kubernetes-validations", *(() if layout.derived else ("enum",)))
-    result = {key: fact for key, fact in layout.resolved(schema).items() if key not in dropped}
+    result = without(layout.resolved(schema), *dropped)
     for key in ("items", "additionalProperties"):
         if key in result:
             result[key] = _expanded(layout, result[key])

@@ -3,7 +3,7 @@
 from dgdaudit.audit.diff import differences
 from dgdaudit.audit.results import ABSENT, Difference
 from dgdaudit.model.names import RENDERED_KINDS
-from dgdaudit.model.objects import Json, reference_to
+from dgdaudit.model.objects import Json, reference_to, without
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.hashing import stored_hashes
 
@@ -48,7 +48,7 @@ def _comparable(kind: str, spec: Json) -> Json:
         case "Service":
             return {key: spec.get(key) for key in ("selector", "ports")}
         case "LeaderWorkerSet":
-            return {key: value for key, value in spec.items() if key != "rolloutStrategy"}
+            return without(spec, "rolloutStrategy")
         case "InferencePool":
             return {**spec, "endpointPickerRef": _PICKER_DEFAULTS | spec.get("endpointPickerRef", {})}
         case "PodCliqueSet":

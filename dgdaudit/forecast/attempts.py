@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from dgdaudit.model.objects import ALPHA, OPERATORS_NOTES, Json, annotations_of, is_exported
+from dgdaudit.model.objects import ALPHA, OPERATORS_NOTES, Json, annotations_of, is_exported, without
 from dgdaudit.rules.admission import check_create, check_update
 from dgdaudit.rules.components import components_of, is_worker
 from dgdaudit.rules.operator import Operator
@@ -41,6 +41,6 @@ def as_authored(dgd: Json) -> Json:
     if not is_exported(dgd):
         return dgd
     metadata = {key: dgd["metadata"][key] for key in ("name", "namespace", "labels") if key in dgd["metadata"]}
-    annotations = {key: value for key, value in annotations_of(dgd).items() if key not in OPERATORS_NOTES}
-    spec = {key: value for key, value in (dgd.get("spec") or {}).items() if key != "restart"}
+    annotations = without(annotations_of(dgd), *OPERATORS_NOTES)
+    spec = without(dgd.get("spec") or {}, "restart")
     return {**dgd, "metadata": {**metadata, "annotations": annotations}, "spec": spec}

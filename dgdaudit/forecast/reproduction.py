@@ -3,7 +3,7 @@
 from dgdaudit.audit import rules
 from dgdaudit.audit.results import Difference, Finding
 from dgdaudit.forecast.agreement import disagreements
-from dgdaudit.model.objects import Json, annotations_of
+from dgdaudit.model.objects import Json, annotations_of, without
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import take_over
 from dgdaudit.rules.operator import Operator
@@ -43,5 +43,5 @@ def _finding(message: str, difference: Difference) -> Finding:
 
 
 def _unhashed(obj: Json) -> Json:
-    annotations = {key: value for key, value in annotations_of(obj).items() if key != APPLIED_HASH}
+    annotations = without(annotations_of(obj), APPLIED_HASH)
     return {**obj, "metadata": {**obj["metadata"], "annotations": annotations}}

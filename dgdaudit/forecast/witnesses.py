@@ -15,7 +15,7 @@ from dgdaudit.forecast.forecaster import Forecaster
 from dgdaudit.forecast.scenario import Scenario
 from dgdaudit.forecast.shrink import shrink
 from dgdaudit.model.inputs import Manifest, Provider
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 
 _Kind = tuple[str, tuple[str, ...], str, str]
 _Test = Callable[[Json], bool]
@@ -36,7 +36,7 @@ def witnesses(results: Sequence[Result], scenario: Scenario) -> Iterator[Witness
         def shows(candidate: Json, kind: _Kind = kind, forecaster: Forecaster = forecaster) -> bool:
             return kind in _kinds(forecaster.result(Manifest(candidate, "")))
 
-        authored = {key: value for key, value in as_authored(dgd).items() if key != "status"}
+        authored = without(as_authored(dgd), "status")
         smallest = shrink(authored if shows(authored) else dgd, shows)
         yield Witness(*kind, provider, _anonymised(_without_spare_words(smallest, shows), shows))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from dgdaudit.live.kube import ApiError, Resource, tolerating
 from dgdaudit.live.nodes import MARKED_KINDS, is_available
 from dgdaudit.live.subject import Cluster
-from dgdaudit.model.objects import Json, key_of, reference_to
+from dgdaudit.model.objects import Json, key_of, reference_to, without
 
 # What these own is the work of their own controllers, not of the operator.
 WORKLOAD_KINDS = frozenset(
@@ -67,7 +67,7 @@ def _stored(resource: Json, children: dict[str, list[Json]]) -> Stored:
     owned = sorted(_descendants(resource, children, set()), key=reference_to)
     return Stored(
         resource=_scrubbed(resource),
-        objects=tuple(_scrubbed({name: part for name, part in obj.items() if name != "status"}) for obj in owned),
+        objects=tuple(_scrubbed(without(obj, "status")) for obj in owned),
         replica_sets={
             reference_to(obj): frozenset(child["metadata"]["name"] for child in children[obj["metadata"]["uid"]])
             for obj in owned
@@ -91,9 +91,7 @@ def _descendants(owner: Json, children: dict[str, list[Json]], seen: set[str]) -
 
 
 def _scrubbed(obj: Json) -> Json:
-    metadata = {
-        name: part for name, part in obj["metadata"].items() if name not in ("managedFields", "resourceVersion")
-    }
+    metadata = without(obj["metadata"], "managedFields", "resourceVersion")
     if obj["kind"] == "Secret":  # A change still shows, and the contents cannot be guessed.
         data = {
             name: hmac.digest(_SALT, value.encode(), "sha256").hex()[:16] for name, value in obj.get("data", {}).items()

@@ -9,7 +9,7 @@ import orjson
 
 from dgdaudit.live.kube import ApiError, Kube
 from dgdaudit.live.processes import wait_until
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, without
 
 CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -71,7 +71,7 @@ def _establish(kube: Kube, crd: Json) -> None:
     spec["versions"] = [
         {key: version[key] for key in ("name", "storage", "schema")} | {"served": False} for version in spec["versions"]
     ]
-    annotations = {name: value for name, value in crd["metadata"]["annotations"].items() if name != _DIGEST}
+    annotations = without(crd["metadata"]["annotations"], _DIGEST)
     created = kube.create({**crd, "metadata": {**crd["metadata"], "annotations": annotations}, "spec": spec})
     # Long ago, since for five seconds after that moment the server holds each create for two.
     since = {"status": "True", "reason": "NoConflicts", "message": "no conflicts found"}
@@ -91,7 +91,7 @@ def with_schemas(crd: Json, change: Callable[[Json], Json]) -> Json:
 
 def _prepared(crd: Json) -> Json:
     # Grove moved a short name to another kind, which is never served while the old CRD holds that name.
-    names = {key: value for key, value in crd["spec"]["names"].items() if key != "shortNames"}
+    names = without(crd["spec"]["names"], "shortNames")
     spec = {**with_schemas(crd, _undescribed)["spec"], "names": names}
     annotations = {**(crd["metadata"].get("annotations") or {}), _DIGEST: sha256(orjson.dumps(spec)).hexdigest()}
     metadata = {"name": crd["metadata"]["name"], "annotations": annotations}

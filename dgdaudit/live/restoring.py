@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dgdaudit.live.kube import Kube, tolerating
 from dgdaudit.live.submitting import as_manifest
-from dgdaudit.model.objects import Json, dig, reference_to
+from dgdaudit.model.objects import Json, dig, reference_to, without
 
 
 def restore(kube: Kube, resource: Json, owned: Sequence[Json]) -> Json:
@@ -37,7 +37,7 @@ def without_addresses(obj: Json) -> Json:
     if obj["kind"] != "Service" or dig(obj, "spec", "clusterIP") == "None":
         return obj
     dropped = ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy")
-    return {**obj, "spec": {name: value for name, value in obj["spec"].items() if name not in dropped}}
+    return {**obj, "spec": without(obj["spec"], *dropped)}
 
 
 def _owners(obj: Json) -> list[Json]:

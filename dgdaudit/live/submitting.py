@@ -6,7 +6,7 @@ from typing import Any
 
 from dgdaudit.live.kube import ApiError, tolerating
 from dgdaudit.live.subject import CannotTell, Cluster, Operator, Subject
-from dgdaudit.model.objects import Json, annotations_of, is_exported, key_of, reference_to
+from dgdaudit.model.objects import Json, annotations_of, is_exported, key_of, reference_to, without
 from dgdaudit.model.snapshot import Snapshot
 
 # An owner that exists only in the user's own cluster would have the garbage collector delete the resource.
@@ -16,8 +16,8 @@ _BINDING = ("ownerReferences", "finalizers", "deletionTimestamp", "deletionGrace
 def as_manifest(resource: Json) -> Json:
     """Without what belongs to the cluster that it came from."""
     dropped = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink", *_BINDING)
-    metadata = {name: value for name, value in resource["metadata"].items() if name not in dropped}
-    return {**{name: part for name, part in resource.items() if name != "status"}, "metadata": metadata}
+    metadata = without(resource["metadata"], *dropped)
+    return {**without(resource, "status"), "metadata": metadata}
 
 
 def surroundings_of(subject: Subject[Any], resources: Sequence[Json]) -> list[Json]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from dgdaudit.live.control_plane import ControlPlane
 from dgdaudit.live.kube import Kube
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, without
 
 WEBHOOK_KINDS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 RESTORER = "dgdaudit-restorer"
@@ -48,7 +48,7 @@ class WebhookServer:
             }
             for webhook in configuration.get("webhooks") or []
         ]
-        metadata = {name: value for name, value in configuration["metadata"].items() if name != "namespace"}
+        metadata = without(configuration["metadata"], "namespace")
         return {**configuration, "metadata": metadata, "webhooks": webhooks}
 
     def _client_config(self, path: str | None) -> Json:

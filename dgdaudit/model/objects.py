@@ -24,6 +24,13 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
+def without(mapping: Json, *keys: str) -> Json:
+    kept = dict(mapping)
+    for key in keys:
+        kept.pop(key, None)
+    return kept
+
+
 def annotations_of(obj: Json) -> dict[str, str]:
     return obj["metadata"].get("annotations") or {}
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from dgdaudit.model.names import VLLM_CACHE
-from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig
+from dgdaudit.model.objects import HASH_ANNOTATIONS, Json, annotations_of, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_deployments import Generator
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
@@ -80,14 +80,10 @@ def _by_key(mapping: Json) -> Json:
     return dict(sorted(mapping.items()))
 
 
-def _without(fields: Json, dropped: Iterable[str]) -> Json:
-    return {key: value for key, value in fields.items() if key not in dropped}
-
-
 def _v1_input(dgd: Json, release: Release) -> Json:
     in_order = normalizer(release, "v1alpha1.DynamoComponentDeploymentSharedSpec")
     services = components_of(dgd)
-    return {name: in_order(_without(service, _NOT_IN_V1)) for name, service in services.items() if is_worker(service)}
+    return {name: in_order(without(service, *_NOT_IN_V1)) for name, service in services.items() if is_worker(service)}
 
 
 def _v2_input(dgd: Json, release: Release) -> Json:
@@ -114,14 +110,14 @@ def _may_fail(component: Json, dgd: Json) -> bool:
 def _v2_worker(dcd: Json, outline: Json, release: Release) -> Json:
     spec = dcd["spec"]
     if spec["type"] == "worker" and outline.get("subComponentType") in ("prefill", "decode"):
-        outline = _without(outline, ("subComponentType",))
+        outline = without(outline, "subComponentType")
     worker: Json = {"labels": _by_key(dcd_labels(dcd, outline))}
     if annotations := dcd_annotations(dcd, outline, release):
         worker["annotations"] = _by_key(annotations)
     runtime = runtime_version(spec, release)
     if runtime and runtime >= _FIRST_HASHED_RUNTIME and release.has("hash-runtime-version"):
         worker["runtimeVersion"] = ".".join(map(str, runtime))
-    significant = _without_noise(_without(spec, _NOT_IN_V2), release)
+    significant = _without_noise(without(spec, *_NOT_IN_V2), release)
     worker["spec"] = normalize(release, "v1beta1.DynamoComponentDeploymentSpec", significant)
     return worker
 
@@ -134,9 +130,9 @@ def _without_noise(spec: Json, release: Release) -> Json:
         if "checkpoint" in experimental and not experimental["checkpoint"].get("enabled"):
             idle.append("checkpoint")
         if (idle or not experimental) and release.has("hash-ignores-empty-settings"):
-            experimental = _without(experimental, idle) or None
+            experimental = without(experimental, *idle) or None
         spec = {**spec, "experimental": experimental}
     cache = spec.get("backendFramework"), dig(spec, "compilationCache", "mountPath")
     if cache == _DEFAULT_CACHE and release.has("hash-ignores-empty-settings"):
-        spec = {**spec, "compilationCache": _without(spec["compilationCache"], ("mountPath",))}
+        spec = {**spec, "compilationCache": without(spec["compilationCache"], "mountPath")}
     return spec

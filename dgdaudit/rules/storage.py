@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from dgdaudit.catalog.layouts import layout_of
-from dgdaudit.model.objects import ALPHA, BETA, OPERATORS_NOTES, Json, annotations_of
+from dgdaudit.model.objects import ALPHA, BETA, OPERATORS_NOTES, Json, annotations_of, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import in_version
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
@@ -51,7 +51,7 @@ class Record:
 def without_bookkeeping(dgd: Json) -> Json:
     """Without what the operator notes on a DGD for its own use, none of which reaches a hash or a pod."""
     metadata = {key: value for key, value in dgd["metadata"].items() if key in ("name", "namespace", "uid", "labels")}
-    metadata["annotations"] = {key: value for key, value in annotations_of(dgd).items() if key not in OPERATORS_NOTES}
+    metadata["annotations"] = without(annotations_of(dgd), *OPERATORS_NOTES)
     return {"apiVersion": dgd["apiVersion"], "kind": dgd["kind"], "metadata": metadata, "spec": dgd["spec"]}
 
 

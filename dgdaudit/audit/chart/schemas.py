@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from dgdaudit.audit.results import ABSENT
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 
 ITEM, VALUE = "[]", "*"
 CEL, PRESERVE = "x-kubernetes-validations", "x-kubernetes-preserve-unknown-fields"
@@ -92,7 +92,7 @@ def _plain(schema: Json) -> Json:
     if not parts or "enum" in schema or any(part.keys() != {"enum"} for part in parts):
         return schema
     shared = [value for value in parts[0]["enum"] if all(value in part["enum"] for part in parts)]
-    return {key: value for key, value in schema.items() if key != "allOf"} | {"enum": shared}
+    return without(schema, "allOf") | {"enum": shared}
 
 
 def _children(schema: Json) -> dict[str, Json]:

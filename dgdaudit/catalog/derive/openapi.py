@@ -11,7 +11,7 @@ import yaml
 
 from dgdaudit.catalog.layouts import Layout
 from dgdaudit.model.errors import FileError
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 
 _APPROVAL = "api-approved.kubernetes.io"
 
@@ -54,7 +54,7 @@ class Schemas:
 
     def _shared(self, schema: Json, name: str) -> Json:
         """Without descriptions, and with each object stored once under its Go type's name, or else its key."""
-        facts = {key: fact for key, fact in schema.items() if key != "description"}
+        facts = without(schema, "description")
         for key in ("items", "additionalProperties"):
             if isinstance(facts.get(key), dict):
                 facts[key] = self._shared(facts[key], name)

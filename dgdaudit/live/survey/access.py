@@ -2,7 +2,7 @@
 
 from dgdaudit.live.kube import ApiError, Kube, Resource
 from dgdaudit.model.names import GROVE_API
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 
 
 class Forbidden(Exception):
@@ -47,4 +47,4 @@ class Reader:
 
 
 def _lean(obj: Json) -> Json:
-    return {**obj, "metadata": {key: value for key, value in obj["metadata"].items() if key != "managedFields"}}
+    return {**obj, "metadata": without(obj["metadata"], "managedFields")}

@@ -22,6 +22,7 @@ from dgdaudit.model.objects import (
     annotations_of,
     dig,
     key_of,
+    without,
 )
 from dgdaudit.rules.components import components_of, type_of
 from dgdaudit.rules.versions import parse_semver
@@ -56,7 +57,7 @@ def survey(kube: Kube, namespace: str | None, selector: str | None = None) -> Ex
         graphs.append(
             Graph(
                 dgd,
-                None if doubts else tuple({key: obj[key] for key in obj if key != "status"} for obj in owned),
+                None if doubts else tuple(without(obj, "status") for obj in owned),
                 (*doubts, *installations.doubts(dgd)),
                 any(map(_is_rolling, owned)),
                 provider_of(reader, installations.main.installation.config, grove=False) if _shuns_grove(dgd) else None,

@@ -3,7 +3,7 @@
 Objects that a DGD refers to (a Grove cluster topology, the InferencePool API) are taken to exist.
 """
 
-from dgdaudit.model.objects import ALPHA, BETA, Json
+from dgdaudit.model.objects import ALPHA, BETA, Json, without
 from dgdaudit.rules.admission.cel import cel_problems
 from dgdaudit.rules.admission.component_checks import component_problems
 from dgdaudit.rules.admission.forms import Forms
@@ -46,7 +46,7 @@ def _updated(old: Json, new: Json, unchanged: bool, by_operator: bool, operator:
 def _admitted(dgd: Json, stored: Json | None, operator: Operator, by_operator: bool = False) -> Forms:
     release = operator.release
     if stored is None and "status" in dgd:
-        dgd = {key: value for key, value in dgd.items() if key != "status"}
+        dgd = without(dgd, "status")
     sent = Forms(accept(release, dgd), release)
     old = None if stored is None else sent if stored is dgd else Forms(stored, release)
     new = mutated(sent, operator, creating=old is None)

@@ -1,7 +1,7 @@
 """What a v1beta1 component cannot say of a v1alpha1 service. It rides in an annotation, and is put back on return."""
 
 from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.pod_template import (
@@ -220,5 +220,5 @@ def _drop_empty_extra(service: Json, kept_extra: Json | None) -> None:
         return
     was_empty = kept_extra is not None and is_empty_extra(kept_extra)
     if not (was_empty and kept_extra and kept_extra["mainContainer"]["name"]):
-        extra = {key: value for key, value in extra.items() if key != "mainContainer"}
+        extra = without(extra, "mainContainer")
     assign(service, "extraPodSpec", extra if was_empty or not is_empty_extra(extra) else None)

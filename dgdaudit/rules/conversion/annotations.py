@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of
+from dgdaudit.model.objects import DCD_KIND, DGD_KIND, Json, annotations_of, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Refused
 from dgdaudit.rules.reuse import reused
@@ -42,7 +42,7 @@ def carrying(obj: Json, spec: Json | None, version: str, release: Release) -> Js
     if spec is None and not carries_anything(obj):
         return dict(obj["metadata"])
     stale = (SPEC_ANNOTATIONS[kind], STATUS_ANNOTATIONS[kind])
-    annotations = {key: value for key, value in annotations_of(obj).items() if key not in stale}
+    annotations = without(annotations_of(obj), *stale)
     if spec is not None:
         annotations[SPEC_ANNOTATIONS[kind]] = sealed(spec, f"{version}.{kind}Spec", release)
     metadata = {**obj["metadata"], "annotations": annotations}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dgdaudit.model.names import FRONTEND_SIDECAR_CONTAINER, MAIN_CONTAINER
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.conversion import mounts
 from dgdaudit.rules.conversion.pod_template import (
@@ -33,7 +33,7 @@ def beta_only(component: Json, service: Json, release: Release) -> Json:
         template = _template_remainder(component["podTemplate"], returning, kept.get("frontendSidecar", ""))
         assign(kept, "podTemplate", template)
     if "experimental" in component:
-        own = {key: value for key, value in component["experimental"].items() if key not in SHARED_FEATURES}
+        own = without(component["experimental"], *SHARED_FEATURES)
         if own or not component["experimental"]:
             kept["experimental"] = own
     return kept
@@ -41,7 +41,7 @@ def beta_only(component: Json, service: Json, release: Release) -> Json:
 
 def _template_remainder(template: Json, returning: Json | None, sidecar: str) -> Json | None:
     """`returning` is what the service alone would convert back to."""
-    metadata = {key: value for key, value in template["metadata"].items() if key not in _SHARED_METADATA}
+    metadata = without(template["metadata"], *_SHARED_METADATA)
     written, returned = containers_of(template), containers_of(returning)
     names = [container["name"] for container in written]
     gains_main = returning is not None and MAIN_CONTAINER not in names
@@ -68,7 +68,7 @@ def _container_remainder(container: Json, twin: Json | None) -> Json:
     if container == twin:
         return bare_container(container["name"])
     shared = (*_SHARED_SIDECAR_FIELDS, *(["envFrom"] if container.get("envFrom") == twin.get("envFrom") else []))
-    return {key: value for key, value in container.items() if key not in shared}
+    return without(container, *shared)
 
 
 def _is_telling_main(container: Json, twin: Json | None) -> bool:
@@ -91,7 +91,7 @@ def restore_beta_only(component: Json, kept: Json, service: Json) -> None:
         if not was_there or named(containers_of(component.get("podTemplate")), sidecar):
             component.setdefault("frontendSidecar", sidecar)
     if "experimental" in kept:
-        own = {key: value for key, value in kept["experimental"].items() if key not in SHARED_FEATURES}
+        own = without(kept["experimental"], *SHARED_FEATURES)
         if "experimental" in component or own == kept["experimental"]:
             component["experimental"] = own | component.get("experimental", {})
 
@@ -107,7 +107,7 @@ def _restored_template(component: Json, kept: Json, service: Json) -> Json:
     remainder = named(saved, FRONTEND_SIDECAR_CONTAINER)
     if remainder and "frontendSidecar" in service and (sidecar := named(containers, FRONTEND_SIDECAR_CONTAINER)):
         containers[containers.index(sidecar)] = _restored_sidecar(sidecar, remainder, service["frontendSidecar"])
-    metadata = {key: value for key, value in kept["metadata"].items() if key not in _SHARED_METADATA}
+    metadata = without(kept["metadata"], *_SHARED_METADATA)
     return {
         "metadata": metadata | template["metadata"],
         "spec": {**template["spec"], "containers": _in_order_of(saved, containers) or None},
@@ -131,11 +131,11 @@ def _restored_main(main: Json, saved: Json | None, component: Json, service: Jso
     if saved is not None or ("resources" in service and is_lossy(service["resources"])):
         return [main]
     only_cache = all(place == cache for place in mounts.places(restored))
-    return [] if only_cache and is_bare({key: main[key] for key in main if key != "volumeMounts"}) else [main]
+    return [] if only_cache and is_bare(without(main, "volumeMounts")) else [main]
 
 
 def _restored_sidecar(sidecar: Json, remainder: Json, spec: Json) -> Json:
-    fields = {key: value for key, value in remainder.items() if key not in _SHARED_SIDECAR_FIELDS}
+    fields = without(remainder, *_SHARED_SIDECAR_FIELDS)
     secret = spec.get("envFromSecret")
     if secret and not _secret_names(sidecar) == _secret_names(fields) == [secret]:
         fields.pop("envFrom", None)

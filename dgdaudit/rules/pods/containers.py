@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dgdaudit.model.names import NVIDIA_GPU, PROBES, WORKER_TYPES
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
 from dgdaudit.rules.pods.component import named, secret_source
@@ -31,7 +31,7 @@ def build_main(draft: Draft, *, beside_runtime: bool) -> Json:
         _apply_service_settings(main, draft.component.service, draft.release)
     elif NVIDIA_GPU in main["resources"].get("requests", ()) and not draft.release.has("gpu-request-rendered"):
         resources = main["resources"] = dict(main["resources"])
-        put(resources, "requests", {name: n for name, n in resources["requests"].items() if name != NVIDIA_GPU})
+        put(resources, "requests", without(resources["requests"], NVIDIA_GPU))
     return main
 
 

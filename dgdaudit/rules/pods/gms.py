@@ -1,7 +1,7 @@
 """The GPU memory service, which keeps weights loaded: as a sidecar, or in a pod of its own beside the engines."""
 
 from dgdaudit.model.names import GPU_CLAIM, NVIDIA_GPU
-from dgdaudit.model.objects import Json
+from dgdaudit.model.objects import Json, without
 from dgdaudit.rules.pods.component import image_of, named
 from dgdaudit.rules.pods.draft import Draft, choose, drop_probes, extend, put
 from dgdaudit.rules.pods.env import from_field, variable, variables
@@ -133,7 +133,7 @@ def _release_gpus(draft: Draft, container: Json) -> None:
         kept = choose(
             draft.release,
             "gms-replaces-every-gpu-resource",
-            before={name: amount for name, amount in amounts.items() if name != NVIDIA_GPU},
+            before=without(amounts, NVIDIA_GPU),
             after={name: amount for name, amount in amounts.items() if not is_gpu(name)},
         )
         put(resources, side, kept)

@@ -6,7 +6,7 @@ The status is passed over: it is dropped on create, written apart from the spec,
 from typing import NamedTuple
 
 from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of, lws_layout
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import Refused, Unsupported
 from dgdaudit.rules.schema.checks import problems
@@ -119,7 +119,7 @@ def _root(release: Release, obj: Json, unserved: type[Exception]) -> tuple[Layou
 
 
 def _content(obj: Json) -> Json:
-    return {key: value for key, value in obj.items() if key not in _ENVELOPE}
+    return without(obj, *_ENVELOPE)
 
 
 def _listed(errors: list[str]) -> str:

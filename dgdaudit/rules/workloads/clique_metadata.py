@@ -2,7 +2,7 @@
 
 from dgdaudit.model import names
 from dgdaudit.model.names import DISCOVERY_BACKEND_ANNOTATION
-from dgdaudit.model.objects import Json, annotations_of, dig
+from dgdaudit.model.objects import Json, annotations_of, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.component_metadata import model_hash
 from dgdaudit.rules.pods import handed_down_annotations
@@ -53,7 +53,7 @@ def clique_annotations(member: Member, dgd: Json, discovery: str, release: Relea
 
 def with_topology_source(annotations: Strings, policy: Json | None, release: Release) -> Strings:
     """These two annotations come from the graph's KV transfer policy alone."""
-    own = {key: value for key, value in annotations.items() if key not in names.TOPOLOGY_ANNOTATIONS.values()}
+    own = without(annotations, *names.TOPOLOGY_ANNOTATIONS.values())
     sources = present({key: policy.get(field) for field, key in names.TOPOLOGY_ANNOTATIONS.items()}) if policy else {}
     annotations = choose(release, "topology-annotations-reserved", after=own, before=annotations)
     return annotations | sources if sources and release.has("kv-transfer-topology-in-workers") else annotations

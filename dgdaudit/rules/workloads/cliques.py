@@ -9,7 +9,7 @@ from dgdaudit.model.names import (
     RESTART_ANNOTATION,
     WORKER_TYPES,
 )
-from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig
+from dgdaudit.model.objects import ALPHA, Json, annotations_of, dig, without
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed
@@ -93,7 +93,7 @@ def _as_rendered(member: Member, graph: Graph) -> Json:
 
 def _slot_labels(labels: Strings, slot: Slot, member: Member, graph: Graph) -> Strings:
     if slot.role is Role.GMS:
-        return {key: value for key, value in labels.items() if key not in DISCOVERY_LABELS}
+        return without(labels, *DISCOVERY_LABELS)
     if has_shadow_pods(member.spec):
         labels = {**labels, "nvidia.com/dynamo-failover-engine-group-member": "true"}
     return without_reserved(labels, graph.operator.release)

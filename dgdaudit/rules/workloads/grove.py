@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from dgdaudit.model.names import SUBTYPE_LABEL, WORKER_HASH_LABEL, WORKER_TYPES
-from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig
+from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
@@ -73,7 +73,7 @@ def grove_is_suffixed(dgd: Json, operator: Operator, existing: Existing) -> bool
 def _shared_by_components(dgd: Json) -> Json:
     shared = without_bookkeeping(dgd)
     shared["metadata"]["annotations"].pop(SPEC_ANNOTATIONS[DGD_KIND], None)
-    shared["spec"] = {key: value for key, value in dgd["spec"].items() if key not in ("components", "services")}
+    shared["spec"] = without(dgd["spec"], "components", "services")
     return shared
 
 

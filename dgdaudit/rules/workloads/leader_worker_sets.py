@@ -1,7 +1,7 @@
 """A multinode component deployment without Grove."""
 
 from dgdaudit.model.names import NVIDIA_GPU, SELECTOR_LABEL, SUBTYPE_LABEL, TYPE_LABEL
-from dgdaudit.model.objects import ALPHA, Json, dig, labels_of
+from dgdaudit.model.objects import ALPHA, Json, dig, labels_of, without
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
@@ -30,7 +30,7 @@ def leader_worker_sets(component: Component, operator: Operator, existing: Exist
     if release.has("one-lws-per-component"):
         stored = synced(_set(component, operator, f"{name}-0", replicas, {}), existing, release)
         if INSTANCE_LABEL in labels_of(stored):
-            labels = {key: value for key, value in labels_of(stored).items() if key != INSTANCE_LABEL}
+            labels = without(labels_of(stored), INSTANCE_LABEL)
             stored = {**stored, "metadata": {**stored["metadata"], "labels": labels}}
         return [stored]
     if replicas > _MOST_INSTANCES:
@@ -82,7 +82,7 @@ def _pod_labels(component: Component, operator: Operator) -> Strings:
 def _template(component: Component, role: Role, labels: Strings, group: str, operator: Operator) -> Json:
     template = pod_template(component, role, operator)
     metadata, pod = dict(template["metadata"]), template["spec"]
-    metadata["labels"] = {key: value for key, value in (metadata["labels"] | labels).items() if key != SELECTOR_LABEL}
+    metadata["labels"] = without(metadata["labels"] | labels, SELECTOR_LABEL)
     if not operator.release.has("lws-without-volcano-scheduler"):
         metadata["annotations"] = {**metadata.get("annotations", {}), "scheduling.k8s.io/group-name": group}
         pod = {**pod, "schedulerName": "volcano"}

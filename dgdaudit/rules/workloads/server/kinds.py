@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules import schema
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
@@ -39,7 +39,7 @@ def stored_spec(obj: Json, release: Release) -> Defaulted:
             return Defaulted(spec)
         case "LeaderWorkerSet":
             # The operator sends an empty strategy, which only LeaderWorkerSet's webhook can make valid.
-            spec = {key: value for key, value in spec.items() if key != "rolloutStrategy"}
+            spec = without(spec, "rolloutStrategy")
             group = spec["leaderWorkerTemplate"]
             if is_plain_pod(group["leaderTemplate"]["spec"]) and is_plain_pod(group["workerTemplate"]["spec"]):
                 return Defaulted({**spec, "leaderWorkerTemplate": {**group, **_GROUP}})
