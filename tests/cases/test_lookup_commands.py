@@ -20,7 +20,7 @@ def test_the_commands_printed_for_an_export_run_as_printed(tmp_path):
     assert [path.name for path in folder.iterdir()] == ["grove-installed"]
     commands = [shlex.split(line.partition("dgdaudit ")[2]) for line in run.out.splitlines() if "dgdaudit m" in line]
     assert str(folder / "grove-installed" / "with-grove.yaml") in commands[0]
-    assert [dgdaudit(*command, "--format", "json").verdicts for command in commands] == [["warns"], ["safe"]]
+    assert [dgdaudit(*command, "--format", "json").verdicts for command in commands] == [["rolls"], ["safe"]]
 
 
 def test_an_export_replaces_nothing(tmp_path):
