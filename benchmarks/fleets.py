@@ -1,6 +1,7 @@
 """Fleets in which no two DGDs, and no two components, are alike."""
 
 import json
+import re
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -14,6 +15,13 @@ SHARED = Path(__file__).parents[2] / "shared"
 REAL_DGDS = SHARED / "reference" / "cases.json"
 
 
+class _Dumper(yaml.CSafeDumper):
+    """Also quotes the strings that only kubectl takes for booleans."""
+
+
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"[yYnN]\Z"), "yYnN")
+
+
 def originals(count: int, *, real: bool) -> list[Json]:
     if not real:
         return generate(catalog().release("1.4.0"), None, 1, count)
@@ -24,7 +32,7 @@ def originals(count: int, *, real: bool) -> list[Json]:
 
 def write_fleet(path: Path, dgds: list[Json]) -> None:
     with path.open("w", encoding="utf-8") as stream:
-        yaml.dump_all(map(varied, dgds, range(len(dgds))), stream, yaml.CSafeDumper, sort_keys=False)
+        yaml.dump_all(map(varied, dgds, range(len(dgds))), stream, _Dumper, sort_keys=False)
 
 
 def varied(original: Json, number: int) -> Json:

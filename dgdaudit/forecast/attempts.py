@@ -3,12 +3,20 @@
 from collections.abc import Callable, Iterable
 
 from dgdaudit.model.objects import ALPHA, OPERATORS_NOTES, Json, annotations_of, is_exported, without
+from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.admission import check_create, check_update
 from dgdaudit.rules.components import components_of, is_worker
+from dgdaudit.rules.engine import Settled
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import Refused
 
 ATTEMPTS = ("update", "scale", "recreate")
+
+
+def untried(after: Snapshot) -> tuple[str, ...]:
+    """The operator's own write during a takeover is itself an update that leaves the spec alone."""
+    accepted = isinstance(after, Settled) and after.accepted and not after.failed
+    return tuple(attempt for attempt in ATTEMPTS if not (accepted and attempt == "update"))
 
 
 def denied(manifest: Json, stored: Json, operator: Operator, attempts: Iterable[str] = ATTEMPTS) -> dict[str, str]:

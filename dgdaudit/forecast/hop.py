@@ -8,7 +8,7 @@ from dgdaudit.audit.compare import alike, compare, denials, total_cost
 from dgdaudit.audit.results import Cost, Difference, Finding
 from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.forecast.attempts import denied
+from dgdaudit.forecast.attempts import ATTEMPTS, denied, untried
 from dgdaudit.forecast.attribution import attributed, blamed, suspects
 from dgdaudit.forecast.grove_upgrade import grove_restarts
 from dgdaudit.forecast.scenario import Route
@@ -73,7 +73,7 @@ def _hop(manifest: Json, before: Snapshot, route: Route, position: int, explain:
         findings = _with_causes(findings, before, after, route, position, asked)
     stored = before.dgd, after.dgd
     with new.release.noting() as asked:
-        refusals = _refusals(manifest, *stored, old, new)
+        refusals = _refusals(manifest, *stored, old, new, untried(after))
     if explain:
         changes = suspects(old.release, new.release, asked) if refusals else []
         refusals = attributed(
@@ -109,9 +109,11 @@ def _gap(change: Change) -> Finding:
     return blamed(rules.UNMODELLED_CHANGE.finding(), change)
 
 
-def _refusals(manifest: Json, before: Json, after: Json, old: Operator, new: Operator) -> list[Finding]:
+def _refusals(
+    manifest: Json, before: Json, after: Json, old: Operator, new: Operator, attempts: Sequence[str] = ATTEMPTS
+) -> list[Finding]:
     try:
-        refused = denied(manifest, after, new)
+        refused = denied(manifest, after, new, attempts)
         return denials(denied(manifest, before, old, refused.keys() - {"recreate"}), refused) if refused else []
     except Unsupported as reason:
         return [rules.NOT_CHECKED.finding(str(reason))]

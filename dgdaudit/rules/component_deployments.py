@@ -6,7 +6,6 @@ from dgdaudit.model import names
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.components import components_of, feature_of, is_worker, type_of
-from dgdaudit.rules.conversion import service_outlines
 from dgdaudit.rules.deployment_config import configured_main, configured_service
 from dgdaudit.rules.outcomes import ReconcileFailed
 from dgdaudit.rules.pods import backend_of, dynamo_namespace, with_graph_defaults
@@ -21,10 +20,11 @@ def deployment_name(dgd: Json, name: str, component: Json, worker_hash: str) -> 
 class Generator:
     """Makes DCDs in the API version of the DGD. Their specs are not yet in canonical form."""
 
-    def __init__(self, dgd: Json, worker_hash: str, release: Release) -> None:
+    def __init__(self, dgd: Json, worker_hash: str, services: Json, release: Release) -> None:
+        """`services` are the outlines of a v1beta1 DGD's v1alpha1 view."""
         self.dgd, self.worker_hash, self.release = dgd, worker_hash, release
         self.components = components_of(dgd)
-        self.services = service_outlines(dgd, release) if dgd["apiVersion"] != ALPHA else {}
+        self.services = services
         self.backend = dgd["spec"].get("backendFramework", "")
         if not self.backend and dgd["apiVersion"] != ALPHA:
             self.backend = _detected_backend(self.components.values())

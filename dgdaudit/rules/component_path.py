@@ -6,7 +6,7 @@ from functools import cached_property
 from dgdaudit.model.names import RESTART_ANNOTATION
 from dgdaudit.model.objects import ALPHA, DCD_KIND, Json, annotations_of, dig
 from dgdaudit.rules.component_deployments import Generator, deployment_name
-from dgdaudit.rules.conversion import handed_down, to_alpha
+from dgdaudit.rules.conversion import handed_down, service_outlines, to_alpha
 from dgdaudit.rules.inventory import Inventory, owned_by
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
@@ -21,7 +21,8 @@ class Deployments:
     def __init__(self, dgd: Json, suffix: str, inventory: Inventory, operator: Operator) -> None:
         self.dgd, self.suffix, self.inventory = dgd, suffix, inventory
         self.operator, self.release = operator, operator.release
-        self.generator = Generator(dgd, suffix, self.release)
+        services = service_outlines(dgd, self.release) if dgd["apiVersion"] != ALPHA else {}
+        self.generator = Generator(dgd, suffix, services, self.release)
 
     def sync(self, restart_at: str | None, ready: set[str]) -> None:
         """Adds to `ready` each component that renders. The failure of one does not hold up the others."""

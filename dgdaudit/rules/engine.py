@@ -42,6 +42,8 @@ class Settled(Snapshot):
     """A snapshot that remembers what etcd holds, for the next release to read."""
 
     records: Mapping[str, Record] = field(default_factory=dict, compare=False, repr=False)
+    accepted: bool = field(default=False, compare=False, repr=False)
+    """The release's admission has just let this very spec through unchanged."""
 
 
 def create(dgd: Json, operator: Operator) -> Snapshot:
@@ -167,4 +169,7 @@ def _settled(reconciler: Reconciler, before: Snapshot | None = None) -> Snapshot
         objects, orphans = inventory.after_failure(before.orphans if before else ())
     graph = reconciler.graph
     records = {**inventory.deployments, reference_to(graph.view): graph}
-    return Settled(release, graph.view, tuple(objects), failed=failed, orphans=tuple(orphans), records=records)
+    accepted = failed is None and reconciler.accepted is graph.view["spec"]
+    return Settled(
+        release, graph.view, tuple(objects), failed=failed, orphans=tuple(orphans), records=records, accepted=accepted
+    )

@@ -10,12 +10,12 @@ from dgdaudit.model.release import Release
 from dgdaudit.rules.component_deployments import Generator
 from dgdaudit.rules.component_metadata import dcd_annotations, dcd_labels
 from dgdaudit.rules.components import components_of, is_worker
-from dgdaudit.rules.conversion import to_alpha, to_beta
+from dgdaudit.rules.conversion import service_outlines, to_alpha, to_beta
 from dgdaudit.rules.deployment_config import VARIABLE
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
 from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.schema import defaulted
-from dgdaudit.rules.storage import decoded
+from dgdaudit.rules.storage import decoded, without_bookkeeping
 from dgdaudit.rules.versions import runtime_version
 from dgdaudit.rules.wire import encode, normalize, normalizer
 
@@ -68,7 +68,6 @@ def hashes_as_given(dgd: Json, release: Release, algorithms: Iterable[str] | Non
         raise NoHash(str(reason)) from reason
 
 
-@reused
 def worker_hash(dgd: Json, algorithm: str, release: Release) -> WorkerHash:
     """Of a DGD in canonical form. Raises ReconcileFailed where the operator cannot compute it."""
     workers = _v1_input(to_alpha(dgd, release), release) if algorithm == "v1" else _v2_input(dgd, release)
@@ -88,7 +87,14 @@ def _v1_input(dgd: Json, release: Release) -> Json:
 
 def _v2_input(dgd: Json, release: Release) -> Json:
     dgd = to_beta(dgd, release)
-    generator = Generator(dgd, _PLACEHOLDER, release)
+    workers = _v2_workers(without_bookkeeping(dgd), service_outlines(dgd, release), release)
+    in_order = normalizer(release, "v1beta1.DynamoComponentDeploymentSpec")
+    return {name: {**worker, "spec": in_order(worker["spec"])} for name, worker in workers.items()}
+
+
+@reused
+def _v2_workers(dgd: Json, services: Json, release: Release) -> Json:
+    generator = Generator(dgd, _PLACEHOLDER, services, release)
     if len(generator.components) < len(dgd["spec"].get("components") or ()):
         raise ReconcileFailed("two components have the same name")
     workers = {}
@@ -106,7 +112,6 @@ def _may_fail(component: Json, dgd: Json) -> bool:
     return "experimental" in component or any(variable["name"] == VARIABLE for env in lists if env for variable in env)
 
 
-@reused
 def _v2_worker(dcd: Json, outline: Json, release: Release) -> Json:
     spec = dcd["spec"]
     if spec["type"] == "worker" and outline.get("subComponentType") in ("prefill", "decode"):
@@ -117,8 +122,7 @@ def _v2_worker(dcd: Json, outline: Json, release: Release) -> Json:
     runtime = runtime_version(spec, release)
     if runtime and runtime >= _FIRST_HASHED_RUNTIME and release.has("hash-runtime-version"):
         worker["runtimeVersion"] = ".".join(map(str, runtime))
-    significant = _without_noise(without(spec, *_NOT_IN_V2), release)
-    worker["spec"] = normalize(release, "v1beta1.DynamoComponentDeploymentSpec", significant)
+    worker["spec"] = _without_noise(without(spec, *_NOT_IN_V2), release)
     return worker
 
 

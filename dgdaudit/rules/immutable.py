@@ -31,7 +31,8 @@ def frozen_fields(old: Json, new: Json, release: Release) -> list[FrozenField]:
 def _changed(path: str, old: Json, new: Json, *fields: str) -> Iterator[_Change]:
     """Go's comparison takes an empty value for a missing one."""
     for field in fields:
-        before, after = dig(old, *field.split(".")), dig(new, *field.split("."))
+        keys = field.split(".")
+        before, after = dig(old, *keys), dig(new, *keys)
         if (before or None) != (after or None):
             yield f"{path}.{field}", before, after
 

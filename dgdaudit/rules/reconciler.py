@@ -30,6 +30,8 @@ class Reconciler:
         self.replaced_workers = False
         # For a PodCliqueSet that is known to exist without the worker hash, but is not at hand.
         self.unsuffixed = False
+        # The spec that admission let through as it was, with a write of the operator's own.
+        self.accepted: Json | None = None
         self._stable: Json | None = None
 
     def run(self) -> None:
@@ -80,6 +82,7 @@ class Reconciler:
         self.admitted = True
         if stored["apiVersion"] == sent["apiVersion"] and stored["spec"] == sent["spec"]:
             self.graph = Record(changed.view, changed.view)
+            self.accepted = changed.view["spec"]
         else:
             self.graph = opened(stored, self.release)
 

@@ -4,9 +4,10 @@ An audit admits, converts and renders the same components many times over: under
 write, and in each replay. Arguments are told apart by their JSON, which costs a fraction of any of that.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
+from types import MappingProxyType
 from typing import Any, TypeVar, cast
 
 import orjson
@@ -63,7 +64,7 @@ def reused(compute: F) -> F:
         release, installed = _apart(arguments[-1])
         candidates = known.setdefault((compute, installed, text), [])
         switches, asked = release.switches, release.asked
-        for answers, only_for, result in candidates:
+        for answers, only_for, result, _ in candidates:
             if only_for in (None, release.name) and answers.items() <= switches.items():
                 asked.update(answers)
                 layouts.look_ups += only_for is not None
@@ -73,12 +74,17 @@ def reused(compute: F) -> F:
         try:
             result = compute(*arguments)
             only_for = None if layouts.look_ups == look_ups else release.name
-            candidates.append(({change: switches[change] for change in asked}, only_for, result))
+            candidates.append(({change: switches[change] for change in asked}, only_for, result, arguments))
         finally:
             asked |= earlier
         return result
 
     return cast(F, run)
+
+
+def by_identity(objects: Mapping[str, T]) -> Mapping[str, T]:
+    """An argument too large to be worth spelling out. A result holds on to its arguments, so no id is used twice."""
+    return MappingProxyType(dict(objects))
 
 
 def _apart(actor: Release | Operator) -> tuple[Release, Hashable]:
@@ -91,12 +97,14 @@ def _apart(actor: Release | Operator) -> tuple[Release, Hashable]:
 def _text(value: object) -> bytes | None:
     """None for what JSON cannot hold, such as an integer beyond 64 bits."""
     try:
-        return orjson.dumps(value, default=_as_list, option=orjson.OPT_SORT_KEYS)
+        return orjson.dumps(value, default=_stand_in, option=orjson.OPT_SORT_KEYS)
     except orjson.JSONEncodeError:
         return None
 
 
-def _as_list(value: object) -> list[object]:
+def _stand_in(value: object) -> object:
     if isinstance(value, tuple):
         return list(value)
+    if isinstance(value, MappingProxyType):
+        return [(key, id(item)) for key, item in value.items()]
     raise TypeError

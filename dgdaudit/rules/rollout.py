@@ -6,10 +6,13 @@ from typing import NamedTuple
 from dgdaudit.model.objects import ALPHA, Json, is_rolling
 from dgdaudit.model.release import Release
 from dgdaudit.rules.hashing import stored_hashes, worker_hash
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.storage import without_bookkeeping
 
 # Stands in for the hash of workers that are older than hashing.
 _LEGACY = "legacy"
+
+_worker_hash = reused(worker_hash)
 
 
 class Generation(NamedTuple):
@@ -28,7 +31,7 @@ def next_generation(dgd: Json, release: Release, *, managed: bool) -> Generation
 
     def computed(algorithm: str) -> str:
         if algorithm not in hashes:
-            hashes[algorithm] = worker_hash(without_bookkeeping(dgd), algorithm, release).value
+            hashes[algorithm] = _worker_hash(without_bookkeeping(dgd), algorithm, release).value
         return hashes[algorithm]
 
     if dgd["apiVersion"] == ALPHA or not release.has("worker-hash-v2"):

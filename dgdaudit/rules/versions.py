@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dgdaudit.model.names import MAIN_CONTAINER
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, Json, dig
@@ -76,7 +76,10 @@ def runtime_image(component: Json, release: Release) -> str:
             return str(container.get("image", ""))
     if "podTemplate" not in component:
         return dig(pod, "mainContainer", "image") or ""
-    return next((c.get("image", "") for c in pod.get("containers") or () if c.get("name") == MAIN_CONTAINER), "")
+    for container in pod.get("containers") or ():
+        if container.get("name") == MAIN_CONTAINER:
+            return cast(str, container.get("image", ""))
+    return ""
 
 
 def runtime_version(component: Json, release: Release) -> Version | None:

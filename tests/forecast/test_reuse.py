@@ -10,7 +10,7 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast import forecaster
 from dgdaudit.forecast.scenario import Scenario, Sides, stops
 from dgdaudit.model.inputs import Installation, Manifest, Provider, PullSecret
-from dgdaudit.rules.reuse import by_content, reused, reusing
+from dgdaudit.rules.reuse import by_content, by_identity, reused, reusing
 from dgdaudit.rules.settings import operator_for
 from dgdaudit.selftest.generate import generate
 
@@ -80,6 +80,12 @@ def test_operators_share_results_only_when_installed_alike():
     with reusing():
         assert [run("a", operator_for(NEW, it)) for it in installations] == ["kubernetes", "kubernetes", "etcd"]
     assert len(calls) == 2
+
+
+def test_objects_given_by_identity_are_told_apart_though_each_is_dropped_at_once():
+    run = reused(lambda objects, _: objects["only"]["number"])
+    with reusing():
+        assert [run(by_identity({"only": {"number": number}}), NEW) for number in range(50)] == list(range(50))
 
 
 def test_values_that_python_takes_for_equal_are_told_apart():

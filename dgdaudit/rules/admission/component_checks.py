@@ -17,7 +17,7 @@ from dgdaudit.rules.admission.request import (
     uses_scaling_group,
 )
 from dgdaudit.rules.pods import wants_ray_head
-from dgdaudit.rules.versions import RUNTIME_SIDECAR, runtime_image, runtime_version
+from dgdaudit.rules.versions import RUNTIME_SIDECAR, image_version, runtime_version
 from dgdaudit.rules.wire import quantity_value
 
 _NAME_LIMIT = 45
@@ -44,7 +44,7 @@ def _name_overrun(part: Part) -> int:
 
 
 def _image(part: Part) -> str:
-    return runtime_image(part.as_sent, part.release)
+    return part.image
 
 
 def _runtime_inputs(part: Part) -> object:
@@ -52,7 +52,7 @@ def _runtime_inputs(part: Part) -> object:
 
 
 def _lacks_runtime_version(part: Part) -> bool:
-    if not _image(part) or part.spec.get("runtimeVersionOverride") or runtime_version(part.as_sent, part.release):
+    if not part.image or part.spec.get("runtimeVersionOverride") or image_version(part.image):
         return False
     return part.type in _DYNAMO_TYPES or not part.release.has("runtime-version-optional-without-role")
 
@@ -98,7 +98,7 @@ _ALWAYS = (
         _name_overrun,
         f"with the DGD's name, its Grove names exceed {_NAME_LIMIT} characters by {{}}; shorten the names",
     ),
-    Check(lambda part: not _image(part), "its main container needs an image", Span("main-image-required"), _image),
+    Check(lambda part: not part.image, "its main container needs an image", Span("main-image-required"), _image),
     Check(
         lambda part: _lacks_runtime_version(part) and _image(part),
         "needs runtimeVersionOverride, because the tag of {} is no semantic version",

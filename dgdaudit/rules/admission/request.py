@@ -14,6 +14,7 @@ from dgdaudit.rules.admission.forms import Forms
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion.annotations import carried_spec
 from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.versions import runtime_image
 
 POWER_LIMIT_ANNOTATION = "dynamo.nvidia.com/gpu-power-limit"
 NEEDS_GROVE = f"needs Grove: enable it for the operator, and do not set {ENABLE_GROVE_ANNOTATION} to false"
@@ -31,7 +32,7 @@ def enabled_feature(part: Json, name: str) -> Json | None:
     """v1alpha1 switches GMS and failover with `enabled`; in v1beta1 they are on where present."""
     if (feature := part.get(name)) is not None:
         return feature if feature.get("enabled") else None
-    found: Json | None = dig(part, "experimental", name)
+    found: Json | None = dig(part["experimental"], name) if "experimental" in part else None
     return found
 
 
@@ -54,15 +55,17 @@ class Part:
         self.service, self.component = service, component or {}
         self.spec = spec = service if component is None else component
         self.as_sent = service if request.version == ALPHA else spec
+        self.image = runtime_image(self.as_sent, self.release)
         self.type: str = spec.get("type") or spec.get("componentType", "")
         self.nodes = node_count(spec)
         self.replicas: int = spec.get("replicas", 1)
         self.gms, self.failover = enabled_feature(spec, "gpuMemoryService"), enabled_feature(spec, "failover")
         self.checkpoint: Json = spec.get("checkpoint") or dig(spec, "experimental", "checkpoint") or {}
-        self.pod: Json = dig(component, "podTemplate", "spec") or {}
+        template = self.component.get("podTemplate") or {}
+        self.pod: Json = template.get("spec") or {}
         self.containers: dict[str, Json] = {each["name"]: each for each in self.pod.get("containers") or ()}
         self.main = self.containers.get(MAIN_CONTAINER, {})
-        self.power_limit: str | None = dig(component, "podTemplate", "metadata", "annotations", POWER_LIMIT_ANNOTATION)
+        self.power_limit: str | None = dig(template, "metadata", "annotations", POWER_LIMIT_ANNOTATION)
 
     @property
     def path(self) -> str:

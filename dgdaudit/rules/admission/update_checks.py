@@ -48,7 +48,7 @@ def update_problems(request: Request, by_operator: bool) -> Iterator[str]:
     if is_rolling(old.dgd.body) and dig(old.spec, "restart", "id") != dig(request.spec, "restart", "id"):
         yield "spec.restart.id: cannot be changed during a rolling update"
     for name, part in request.parts.items():
-        if (was := old.parts.get(name)) is None:
+        if (was := old.parts.get(name)) is None or was.spec == part.spec:
             continue
         for trait, (read, span) in _PART_TRAITS.items():
             if read(was) != read(part) and span.covers(request.release):

@@ -15,14 +15,12 @@ from dgdaudit.rules.pods.overlay import overlay
 from dgdaudit.rules.pods.peers import alias_env
 from dgdaudit.rules.pods.placement import Placement, Role
 from dgdaudit.rules.pods.pull_secrets import add_pull_secrets
-from dgdaudit.rules.reuse import reused
 
 _LAUNCHERS = {"vllm": vllm.launch, "sglang": sglang.launch, "trtllm": trtllm.launch}
 _POD_ADDITIONS = {"vllm": vllm.add_wait_for_leader, "trtllm": trtllm.add_ssh_volume}
 _SECURITY_CONTEXT = {"fsGroup": 1000}
 
 
-@reused
 def render_pod(component: Json, place: Placement, operator: Operator) -> Json:
     """The pod spec as the operator writes it, before the API server's defaults.
 

@@ -64,7 +64,8 @@ def accept(release: Release, obj: Json) -> Json:
 def validate(release: Release, obj: Json, old: Json | None = None) -> None:
     """On an update, `old` is the stored object in the same API version: what was wrong with it may stay wrong."""
     layout, root = _root(release, obj, Refused)
-    found = problems(layout, root, _content(obj))
+    content = _content(obj)
+    found = () if old is not None and content and content == _content(old) else problems(layout, root, content)
     if found and old is not None:
         found = new_problems(layout, root, found, obj, old)
     metadata = normalize(release, "meta.ObjectMeta", obj.get("metadata"))

@@ -11,6 +11,7 @@ from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Placement, Role, backend_of, render_pod
 from dgdaudit.rules.pods.draft import choose
+from dgdaudit.rules.reuse import reused
 from dgdaudit.rules.workloads.checkpoints import without_reserved
 from dgdaudit.rules.workloads.metadata import (
     DISCOVERY_LABELS,
@@ -23,6 +24,8 @@ from dgdaudit.rules.workloads.metadata import (
 )
 from dgdaudit.rules.workloads.naming import resource_name
 from dgdaudit.rules.workloads.sync import Existing
+
+_render_pod = reused(render_pod)
 
 
 @dataclass(slots=True)
@@ -65,7 +68,7 @@ def pod_template(component: Component, role: Role, operator: Operator) -> Json:
         nodes=node_count(spec),
         deployer="lws",
     )
-    pod = render_pod(component.rendered, place, operator)
+    pod = _render_pod(component.rendered, place, operator)
     if "serviceAccountName" not in pod:
         pod = {**pod, "serviceAccountName": "default"}
     metadata = {"labels": without_reserved(component.pod_labels, release)}

@@ -8,6 +8,7 @@ from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import Role
+from dgdaudit.rules.reuse import by_identity, reused
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, component_of, pod_template
@@ -24,6 +25,11 @@ _BUDGETS = {
 
 def component_objects(dcd: Json, operator: Operator, existing: Existing, *, alpha: Json | None = None) -> list[Json]:
     """`alpha` saves a conversion."""
+    return _objects(dcd, by_identity(existing), alpha, operator)
+
+
+@reused
+def _objects(dcd: Json, existing: Existing, alpha: Json | None, operator: Operator) -> list[Json]:
     release = operator.release
     component = component_of(dcd, alpha, operator, existing)
     multinode = node_count(dcd["spec"]) > 1

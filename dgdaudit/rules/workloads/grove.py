@@ -6,10 +6,12 @@ from dgdaudit.model.names import SUBTYPE_LABEL, WORKER_HASH_LABEL, WORKER_TYPES
 from dgdaudit.model.objects import ALPHA, DGD_KIND, Json, annotations_of, dig, without
 from dgdaudit.model.release import Release
 from dgdaudit.rules.components import node_count
+from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.pods.component import main_container
+from dgdaudit.rules.reuse import by_identity, reused
 from dgdaudit.rules.storage import without_bookkeeping
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.carry_over import carried_over, cliques_by_component, restart_times
@@ -33,6 +35,19 @@ def grove_objects(
     restart_at: Mapping[str, str] | None = None,
 ) -> list[Json]:
     """`alpha` saves a conversion. `worker_hash` goes on the workers, and `restart_at` names those being restarted."""
+    alpha = alpha or to_alpha(dgd, operator.release)
+    return _objects(without_bookkeeping(dgd), by_identity(existing), alpha, worker_hash, restart_at, operator)
+
+
+@reused
+def _objects(
+    dgd: Json,
+    existing: Existing,
+    alpha: Json,
+    worker_hash: str | None,
+    restart_at: Mapping[str, str] | None,
+    operator: Operator,
+) -> list[Json]:
     release = operator.release
     name = clique_set_name(dgd, release)
     stored = existing.get(f"PodCliqueSet/{name}")

@@ -79,11 +79,11 @@ def clique_set_name(dgd: Json, release: Release) -> str:
 
 def has_weight_servers(spec: Json) -> bool:
     """Whether the GPU memory service runs in pods of its own."""
-    return bool(dig(spec, "experimental", "gpuMemoryService", "mode") == "InterPod")
+    return "experimental" in spec and dig(spec, "experimental", "gpuMemoryService", "mode") == "InterPod"
 
 
 def has_shadow_pods(spec: Json) -> bool:
-    return bool(dig(spec, "experimental", "failover", "mode") == "InterPod")
+    return "experimental" in spec and dig(spec, "experimental", "failover", "mode") == "InterPod"
 
 
 def _grouped(spec: Json) -> bool:
