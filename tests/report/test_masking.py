@@ -138,6 +138,7 @@ def test_equal_values_get_equal_tokens_that_do_not_depend_on_the_value():
         ('Invalid value: "pods"', 'Invalid value: "<masked-1>"'),
         ('{"msg":"Invalid value: \\"pods\\""}', '{"msg":"Invalid value: \\"<masked-1>\\""}'),
         (f"cannot parse\\n{SECRET}.", "cannot parse\\n<masked-1>."),
+        ("it can't be 'etcd'. Got: 'pods'", "it can't be 'etcd'. Got: '<masked-1>'"),
         ('DGD "llama-70b" failed', 'DGD "llama-70b" failed'),
     ],
 )

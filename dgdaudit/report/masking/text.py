@@ -42,6 +42,7 @@ _FLAG = re.compile(r"--?[a-z]+(-[a-z]+)*")
 _PIECE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+-]{4,}[A-Za-z0-9]")
 _MIXED = re.compile(r"[A-Za-z].*\d|\d.*[A-Za-z]", re.DOTALL)
 _QUOTATION = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
+_SINGLE_QUOTATION = re.compile(r"(?<!\w)'([^'\n]*)'(?!\w)")
 _EDGE = frozenset("\\$`|&;=,")
 
 
@@ -102,17 +103,22 @@ class TextMasker:
         return "".join([*parts, text[position:]])
 
     def prose(self, text: str) -> str:
-        """A message or a log. Kubernetes quotes the values that it refuses, so even a short one is masked there."""
+        """A message or a log. Kubernetes and charts quote what they refuse, so even a short value is masked there."""
+        text = _SINGLE_QUOTATION.sub(self._masked_inside, text) if "'" in text else text
         return self.scrub(_QUOTATION.sub(self._quotation, text) if '"' in text else text)
 
     def _quotation(self, match: re.Match[str]) -> str:
         quoted = match[1]
         if '\\"' in quoted:  # A JSON log line holds a message, which holds a quotation.
             return '"' + self.prose(quoted.replace('\\"', '"')).replace('"', '\\"') + '"'
+        return self._masked_inside(match)
+
+    def _masked_inside(self, match: re.Match[str]) -> str:
+        mark, quoted = match[0][0], match[1]
         private = (quoted in self.written.values or quoted in self.written.words) and quoted not in _HARMLESS
         if not private or _LAUNCHER.fullmatch(quoted) or quoted in self.written.shown.split("\n"):
             return match[0]
-        return f'"{self.tokens.of(quoted)}"'
+        return mark + self.tokens.of(quoted) + mark
 
     def command(self, argument: str, previous: str = "", following: str = "") -> str:
         """One element of a command, which the operator may have joined, quoted or added flags to."""
