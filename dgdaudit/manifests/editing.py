@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ class Edit:
     after: str
 
     def write(self) -> None:
-        """Atomically, through a link, and keeping the file's mode."""
+        """Atomically, through a link, and keeping the file's mode and owner."""
         target = self.path.resolve()
         try:
             with tempfile.TemporaryDirectory(dir=target.parent, prefix=".dgdaudit-") as folder:
@@ -46,6 +47,10 @@ class Edit:
                 with draft.open("wb") as stream:
                     stream.write(self.after.encode(self.encoding))
                     os.fsync(stream.fileno())
+                # Root in a container would otherwise lock the user out of their own file.
+                if hasattr(os, "chown"):
+                    with suppress(PermissionError):
+                        os.chown(draft, target.stat().st_uid, target.stat().st_gid)
                 shutil.copymode(target, draft)
                 draft.replace(target)
         except OSError as error:
@@ -65,7 +70,10 @@ def edited(path: Path, additions: Sequence[Addition]) -> Edit:
             return Edit(path, encoding, text, after)
     except (yaml.YAMLError, FileError):
         pass
-    cause = "cannot be edited safely, as when a component is shared through an anchor; make the edit by hand"
+    cause = (
+        "cannot be edited safely, as when a component is shared through an anchor, or the DGD is inside an export "
+        "or a request; make the edit by hand"
+    )
     raise FileError(str(path), additions[0].line, cause)
 
 

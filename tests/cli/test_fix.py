@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 import yaml
@@ -90,3 +91,11 @@ def test_an_anchor_that_would_carry_the_edit_elsewhere_is_refused(tmp_path):
     (path := tmp_path / "d.yaml").write_text(text)
     run = dgdaudit("fix", path, *FIX, "--write")
     assert (run.code, "by hand" in run.err, path.read_text()) == (2, True, text)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_a_file_keeps_its_owner(tmp_path):
+    (path := tmp_path / "d.yaml").write_text(ALPHA)
+    os.chown(path, 1234, 5678)
+    dgdaudit("fix", path, *FIX, "--write")
+    assert (path.read_text() != ALPHA, path.stat().st_uid, path.stat().st_gid) == (True, 1234, 5678)
