@@ -1,5 +1,6 @@
 """Files with their checksums, as a folder or a zip. Reading happens in memory, so nothing is ever unpacked."""
 
+import os
 import re
 import zipfile
 import zlib
@@ -24,6 +25,9 @@ def check_free(path: Path) -> None:
     empty_folder = path.is_dir() and not _is_zip(path) and not any(path.iterdir())
     if path.is_symlink() or (path.exists() and not empty_folder):
         raise UserError(f"{path} already exists. A bundle never replaces anything: name a new folder or .zip file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise FileError(str(path), None, f"cannot write the bundle: {folder} is no folder that you may write to")
 
 
 def write_archive(path: Path, files: Mapping[str, bytes]) -> None:

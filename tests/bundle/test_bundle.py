@@ -220,3 +220,10 @@ def test_the_command_exits_0_for_a_sound_bundle_whatever_its_verdicts(tmp_path):
     (path / "report.md").write_text("safe")
     changed = CliRunner().invoke(app, ["verify", str(path)])
     assert (changed.exit_code, changed.stdout.splitlines()[-1]) == (1, "Not verified: 1 problem.")
+
+
+def test_a_place_that_cannot_take_a_bundle_is_refused_before_the_run(tmp_path):
+    archive.check_free(tmp_path / "new/folders/b.zip")
+    (tmp_path / "file").touch()
+    with pytest.raises(UserError, match="no folder"):
+        archive.check_free(tmp_path / "file/b.zip")
