@@ -1,5 +1,6 @@
 """`dgdaudit plan`: an ordered runbook, made from the findings."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -69,7 +70,7 @@ def plan(
     fix_command = (
         "dgdaudit",
         "fix",
-        *paths,
+        *("PATH" if path == "-" else path for path in paths),  # It edits files, so it reads no standard input.
         *planner.audit_options(direct),
         "--runtime-version",
         runtime_version or "",
@@ -87,6 +88,8 @@ def plan(
         write_file(file, render_runbook(runbook))
     else:
         print_text(render_runbook(runbook))
+    for error in runbook.report.unreadable:
+        print(f"dgdaudit: {error}", file=sys.stderr)
     raise typer.Exit(ExitCode.BAD_INPUT if inputs.unreadable else ExitCode.PASSED)
 
 

@@ -154,7 +154,7 @@ def _findings(
             if finding.verdict is verdict and not finding.waived and wanted(finding.rule):
                 dgds.setdefault((finding.rule, finding.message, finding.remedy), {})[code(dgd)] = None
     return [
-        f"{code(rule)} in {some(list(names), _LISTED)}: {prose(message)} {prose(remedy or '')}".rstrip()
+        f"{code(rule)} in {some(list(names), _LISTED)}: {prose(message.rstrip('.'))}. {prose(remedy or '')}".rstrip()
         for (rule, message, remedy), names in dgds.items()
     ]
 

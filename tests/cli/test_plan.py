@@ -25,7 +25,7 @@ def test_each_hop_has_its_command_grove_restarts_outage_and_rollback():
 def test_fixes_come_first_and_are_counted_in():
     text = plan(graph(worker(image="r.example.com/x:2.3.0")), "1.4.0", "1.5.0", "--runtime-version", "1.4.0")
     assert "With step 1 done: **safe**" in text
-    assert "dgdaudit fix - --from 1.4.0 --to 1.5.0 --runtime-version 1.4.0 --write" in text
+    assert "dgdaudit fix PATH --from 1.4.0 --to 1.5.0 --runtime-version 1.4.0 --write" in text
 
 
 def test_rollback_ends_where_it_cannot_be_checked():
@@ -47,3 +47,13 @@ def test_every_key_of_a_masked_assignment_stays_in_the_command():
 
 def test_set_values_are_not_printed():
     assert "hunter2" not in plan(graph(), "1.4.0", "1.5.0", "--set", "dynamo-operator.natsAddr=nats://hunter2")
+
+
+def test_an_unreadable_file_is_named_even_when_the_runbook_goes_to_a_file(tmp_path):
+    arguments = "-", "gone.yaml", "--from=1.4.0", "--to=1.5.0", "--output", tmp_path / "r.md"
+    run = dgdaudit("plan", *arguments, stdin=json.dumps(graph()).encode())
+    assert (run.code, "dgdaudit: gone.yaml: " in run.err) == (2, True)
+
+
+def test_a_refusal_and_its_remedy_are_two_sentences():
+    assert "under 1.1.1. Audit the manifest" in plan(graph(), "1.1.1", "1.2.0")
