@@ -115,6 +115,8 @@ class Inputs:
             why = "it has no generated DGD in its status yet; export it again once profiling is done"
             self.skipped.append(Skipped(f"{REQUEST_KIND}/{name}", why, file, line))
             return
+        if not isinstance(dgd.get("metadata"), dict | None):
+            raise ValueError("the metadata of the DGD in its status must be a mapping")
         metadata = {"name": name, "namespace": dig(request, "metadata", "namespace"), **(dgd.get("metadata") or {})}
         dgd = {"kind": DGD_KIND, **dgd, "metadata": metadata}
         self.manifests.append(self._manifest(dgd, file, line, f"Taken from the status of {REQUEST_KIND} {name}."))

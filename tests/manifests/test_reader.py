@@ -126,3 +126,8 @@ def test_a_dgd_inside_another_object_is_listed_as_not_checked(read):
 
 def test_a_list_of_dgds_without_its_kind_is_refused(read):
     assert "kind: List" in read({"apiVersion": "v1", "items": [graph()]}).unreadable[0].cause
+
+
+def test_a_request_with_a_malformed_dgd_is_unreadable(read):
+    request = {"kind": "DynamoGraphDeploymentRequest", "status": {"generatedDeployment": {"metadata": "x"}}}
+    assert "must be a mapping" in read(request).unreadable[0].cause
