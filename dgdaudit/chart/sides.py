@@ -9,11 +9,12 @@ from pathlib import Path
 from dgdaudit.audit.chart.sides import ChartSide, Dgds, Subchart
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.live.chart_crds import read_crds, shipped_crds
-from dgdaudit.live.charts import OPERATOR, Chart, load_chart
+from dgdaudit.live.charts import Chart, load_chart
 from dgdaudit.live.registry import ImageUnavailable, default_image, mirrored, pull_operator
-from dgdaudit.live.rendering import NAMESPACE, RELEASE, ChartRefused, Rendering, render
+from dgdaudit.live.rendering import ChartRefused, Rendering, render
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE, SUBCHART
 from dgdaudit.model.objects import DGD_KIND, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused, Unsupported
@@ -28,8 +29,8 @@ class SideRequest:
     values: Json = field(default_factory=dict)
     crds: str | None = None
     """A folder or an image, in place of the chart's own."""
-    release: str = RELEASE
-    namespace: str = NAMESPACE
+    release: str = HELM_RELEASE
+    namespace: str = HELM_NAMESPACE
 
 
 def load_side(request: SideRequest, offline: bool) -> tuple[Chart, ChartSide]:
@@ -106,7 +107,7 @@ def _crds(chart: Chart, rendering: Rendering, named: str | None, offline: bool) 
     if named and not own:
         raise UserError(f"{named} holds no CustomResourceDefinition")
     crds = list({crd["metadata"]["name"]: crd for crd in (*shipped, *own)}.values())
-    is_dynamo = OPERATOR in (chart.name, *(each.name for each in chart.dependencies)) or rendering.manager
+    is_dynamo = SUBCHART in (chart.name, *(each.name for each in chart.dependencies)) or rendering.manager
     return crds, missing if is_dynamo and not _has_dgd(crds) else None
 
 

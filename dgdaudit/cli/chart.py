@@ -12,11 +12,11 @@ from dgdaudit.chart.sides import SideRequest
 from dgdaudit.cli import options
 from dgdaudit.cli.output import Output
 from dgdaudit.cli.request import both_ends, configured
-from dgdaudit.live.rendering import NAMESPACE, RELEASE
 from dgdaudit.live.tilt import SETTINGS_FILE, read_tilt
 from dgdaudit.manifests.reader import Inputs, read_inputs
 from dgdaudit.manifests.values import load_values, merge_values
 from dgdaudit.model.errors import UserError
+from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE
 
 _CHART = "a version, a chart folder, a checkout, a .tgz, or an https:// or oci:// URL."
 _CRDS = "A folder of CRDs, or the operator's image, where the chart has none."
@@ -31,9 +31,9 @@ def chart(
     ] = None,
     old_crds: Annotated[str | None, typer.Option("--from-crds", metavar="DIR|IMAGE", help=_CRDS)] = None,
     new_crds: Annotated[str | None, typer.Option("--to-crds", metavar="DIR|IMAGE", help=_CRDS)] = None,
-    helm_release: Annotated[str, typer.Option(metavar="NAME", help="The name of the Helm release.")] = RELEASE,
+    helm_release: Annotated[str, typer.Option(metavar="NAME", help="The name of the Helm release.")] = HELM_RELEASE,
     helm_namespace: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"Its namespace. Default: {NAMESPACE}.")
+        str | None, typer.Option(metavar="NAME", help=f"Its namespace. Default: {HELM_NAMESPACE}.")
     ] = None,
     namespace: options.Namespace = None,
     values: options.Values = None,
@@ -73,7 +73,7 @@ def chart(
         given = load_values([*config.values, *own], config.assignments)
         # Both sides get Tilt's values, so that only the chart differs.
         given = merge_values(candidate.values, given) if candidate else given
-        where = helm_namespace or (candidate.namespace if candidate else NAMESPACE)
+        where = helm_namespace or (candidate.namespace if candidate else HELM_NAMESPACE)
         return SideRequest(source, given, crds, helm_release, where)
 
     sides = request(old, config.from_values, old_crds), request(new, config.to_values, new_crds)

@@ -11,8 +11,8 @@ from dgdaudit.forecast.scenario import Scenario
 from dgdaudit.live.chart_sources import PUBLISHED
 from dgdaudit.manifests.values import with_placeholders
 from dgdaudit.model.inputs import Manifest, Provider
-from dgdaudit.model.objects import dig
 from dgdaudit.model.release import Release
+from dgdaudit.rules.settings.chart import installs
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Planner:
             old.name,
             new.name,
             (old.grove, new.grove) if uses_grove else None,
-            bool(dig(sides.new.values, "global", "grove", "install")),
+            installs(sides.new.values, "grove"),
             command,
             chart_findings,
             self._reasons(back, Verdict.BREAKS),

@@ -9,9 +9,10 @@ from dgdaudit.audit import rules
 from dgdaudit.audit.results import Difference, Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.attribution import blamed
-from dgdaudit.model.objects import Json, dig, reference_to
+from dgdaudit.model.objects import Json, reference_to
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.rules.settings.chart import installs
 
 _NEW_POD_TYPES = ("grove-built-with-kubernetes-1-35",)
 
@@ -20,7 +21,7 @@ def grove_restarts(before: Snapshot, old: Release, new: Release, values: Json) -
     # A reference build stands for its recordings, in which no Grove ran.
     if old.reference or new.reference:
         return []
-    rule = rules.GROVE_UPGRADED if dig(values, "global", "grove", "install") else rules.GROVE_UPGRADE_NEEDED
+    rule = rules.GROVE_UPGRADED if installs(values, "grove") else rules.GROVE_UPGRADE_NEEDED
     versions = Difference("grove", old.grove, new.grove)
     return [
         blamed(rule.finding(None, versions, object=reference_to(obj)), catalog().changes[change])

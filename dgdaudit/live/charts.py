@@ -14,9 +14,9 @@ import yaml
 from dgdaudit.live.archives import TooLarge, cached_folder, sha256
 from dgdaudit.live.chart_sources import MAX_CHART, locate, shown, unpacked
 from dgdaudit.model.errors import FileError, UserError
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json
 
-OPERATOR = "dynamo-operator"
 STAND_IN_MARK = "# dgdaudit stand-in, given: "
 STAND_IN_TEMPLATE = STAND_IN_MARK + "{{ toJson .Values | b64enc }}\n"
 CHECKOUT_CRDS = "../../../operator/config/crd/bases"
@@ -60,7 +60,7 @@ def load_chart(source: str, *, offline: bool = False) -> Chart:
     digest = sha256(*(part for name in sorted(files) for part in (name, sha256(files[name]))))
     folder = cached_folder("charts", digest, lambda into: _write(files, into))
     facts = _metadata(origin)
-    operator = folder / "charts" / OPERATOR
+    operator = folder / "charts" / SUBCHART
     operator = operator if operator.is_dir() else folder
     crd_folders = [*([] if packaged else [(origin / CHECKOUT_CRDS).resolve()]), operator / "crds", folder / "crds"]
     return Chart(

@@ -21,6 +21,7 @@ from dgdaudit.live.rendering import render
 from dgdaudit.live.webhooks import WEBHOOK_KINDS, WebhookServer, register_webhooks
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import DGD_KIND, Json, dig
 from dgdaudit.model.snapshot import Snapshot
 
@@ -101,7 +102,7 @@ class Manager(LocalOperator):
             {"apiVersion": "v1", "kind": "Secret", "metadata": metadata, "data": {"ca.crt": plane.authority.bundle}}
         )
         own = [server.converting(crd) if len(crd["spec"]["versions"]) > 1 else crd for crd in self._own_crds]
-        objects = self._rendering.by_subchart.get("dynamo-operator") or self._rendering.objects
+        objects = self._rendering.by_subchart.get(SUBCHART) or self._rendering.objects
         with ThreadPoolExecutor(1) as pool:
             installing = pool.submit(replace_crds, plane.kube, [*own, *self._other_crds])
             for role in (obj for obj in objects if obj["kind"] == "ClusterRole"):

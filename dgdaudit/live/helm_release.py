@@ -15,7 +15,7 @@ import orjson
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.live.archives import cached_folder, sha256
 from dgdaudit.live.chart_crds import shipped_crds
-from dgdaudit.live.charts import OPERATOR, Chart
+from dgdaudit.live.charts import Chart
 from dgdaudit.live.crds import install_crds
 from dgdaudit.live.dynamo_neighbours import helm_values, neighbour_crds
 from dgdaudit.live.in_cluster import RealCluster
@@ -23,12 +23,13 @@ from dgdaudit.live.kube import ApiError, Kube
 from dgdaudit.live.nodes import is_available
 from dgdaudit.live.pod_logs import PodLog, container_status
 from dgdaudit.live.reconciles import CONTROLLER_RUNTIME_FLAGS, Reconcile, controller_runtime_reconciles
-from dgdaudit.live.rendering import NAMESPACE, RELEASE, helm_environment, helm_error, render
+from dgdaudit.live.rendering import helm_environment, helm_error, render
 from dgdaudit.live.subject import CannotTell, Operator, OperatorFault
 from dgdaudit.live.tools import tool
 from dgdaudit.manifests.values import merge_values
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE, SUBCHART
 from dgdaudit.model.objects import DGD_KIND, Json, dig
 from dgdaudit.model.snapshot import Snapshot
 
@@ -38,7 +39,7 @@ HOPELESS = ("CrashLoopBackOff", "ImagePullBackOff", "InvalidImageName", "ErrImag
 PATIENCE_SECONDS = 90.0
 
 
-def operator_namespace(resources: Iterable[Json], wanted: str = NAMESPACE) -> str:
+def operator_namespace(resources: Iterable[Json], wanted: str = HELM_NAMESPACE) -> str:
     """One without DGDs, since no pod may start beside those."""
     taken = {resource["metadata"]["namespace"] for resource in resources}
     return wanted if wanted not in taken else operator_namespace(resources, f"{wanted}-operator")
@@ -51,7 +52,7 @@ class HelmRelease(Operator[RealCluster]):
     installation: Installation
     image: str | None = None
     """In place of the chart's."""
-    namespace: str = NAMESPACE
+    namespace: str = HELM_NAMESPACE
     offline: bool = False
     _logs: list[PodLog] = field(default_factory=list)
 
@@ -80,11 +81,11 @@ class HelmRelease(Operator[RealCluster]):
         else:
             verb = ["install"]
             cluster.make_namespace(self.namespace)
-            if RELEASE in self._helm(cluster, "list", "--short", *_ANY_STATE).split():
-                raise UserError(f"{cluster.kube.context} already has a Helm release {RELEASE} in {self.namespace}")
-            cluster.uninstall = partial(self._helm, cluster, "uninstall", RELEASE, "--ignore-not-found")
+            if HELM_RELEASE in self._helm(cluster, "list", "--short", *_ANY_STATE).split():
+                raise UserError(f"{cluster.kube.context} already has a Helm release {HELM_RELEASE} in {self.namespace}")
+            cluster.uninstall = partial(self._helm, cluster, "uninstall", HELM_RELEASE, "--ignore-not-found")
         try:
-            self._helm(cluster, *verb, RELEASE, str(self._chart.folder.absolute()), "--values=-")
+            self._helm(cluster, *verb, HELM_RELEASE, str(self._chart.folder.absolute()), "--values=-")
         except UserError as error:
             raise OperatorFault(str(error)) from None
         self._await(cluster.kube)
@@ -199,7 +200,7 @@ def _image_values(reference: str | None) -> Json:
     name, at, digest = reference.partition("@")
     repository, _, tag = name.rpartition(":") if ":" in name.rpartition("/")[2] else (name, "", "latest")
     image = {"repository": repository, "tag": f"{tag}{at}{digest}"}
-    return {OPERATOR: {"controllerManager": {"manager": {"image": image}}}}
+    return {SUBCHART: {"controllerManager": {"manager": {"image": image}}}}
 
 
 def _logging_reconciles(chart: Chart) -> Chart:
@@ -210,7 +211,7 @@ def _logging_reconciles(chart: Chart) -> Chart:
 
     def fill(folder: Path) -> None:
         shutil.copytree(chart.folder, folder, dirs_exist_ok=True)
-        for template in (*folder.glob("templates/*.yaml"), *folder.glob(f"charts/{OPERATOR}/templates/*.yaml")):
+        for template in (*folder.glob("templates/*.yaml"), *folder.glob(f"charts/{SUBCHART}/templates/*.yaml")):
             template.write_text(VERSION_ARGUMENT.sub(with_flags, template.read_text("utf-8")), "utf-8")
 
     digest = sha256(chart.digest, *CONTROLLER_RUNTIME_FLAGS)

@@ -15,9 +15,9 @@ from dgdaudit.live.charts import STAND_IN_MARK, Chart
 from dgdaudit.live.tools import KUBERNETES_VERSION, tool
 from dgdaudit.manifests.documents import parse
 from dgdaudit.model.errors import UserError
+from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE
 from dgdaudit.model.objects import Json, dig
 
-NAMESPACE, RELEASE = "dynamo-system", "dynamo-platform"
 RENDER_SECONDS = 120
 SOURCE = re.compile(r"^---\n# Source: [^/\n]+/(?:charts/([^/\n]+)/)?.*\n", re.MULTILINE)
 STAND_IN = re.compile(rf"^{re.escape(STAND_IN_MARK)}(\S+)")
@@ -79,8 +79,8 @@ def render(
     chart: Chart,
     values: Json,
     *,
-    namespace: str = NAMESPACE,
-    release: str = RELEASE,
+    namespace: str = HELM_NAMESPACE,
+    release: str = HELM_RELEASE,
     offline: bool = False,
     cached: bool = True,
 ) -> Rendering:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE
 from dgdaudit.model.objects import Json, key_of
 
 
@@ -65,8 +66,8 @@ class Installation:
     pull_secrets: tuple[PullSecret, ...] = ()
     config: Json | None = None
     """An OperatorConfiguration read from a cluster. It replaces what the chart would make of `values`."""
-    helm_release: str = "dynamo-platform"
-    helm_namespace: str = "dynamo-system"
+    helm_release: str = HELM_RELEASE
+    helm_namespace: str = HELM_NAMESPACE
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,3 +36,9 @@ GROVE_API = "grove.io/v1alpha1"
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 RENDERED_KINDS = frozenset({"PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
 WORKER_TYPES = frozenset({"worker", "prefill", "decode"})
+
+
+PLATFORM_CHART = "dynamo-platform"
+SUBCHART = "dynamo-operator"
+HELM_RELEASE, HELM_NAMESPACE = PLATFORM_CHART, "dynamo-system"
+"""Where upstream's guide installs the chart."""

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.model.inputs import Installation, Provider
-from dgdaudit.model.objects import DGD_KIND, Json, dig
+from dgdaudit.model.names import SUBCHART
+from dgdaudit.model.objects import DGD_KIND, Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.settings.chart import SUBCHART, switched_on, value_at
+from dgdaudit.rules.settings.chart import installs, switched_on, value_at
 from dgdaudit.rules.versions import Version
 
 _WINDOW = 2
@@ -57,7 +58,7 @@ def refused_step(old: Release, new: Release, values: Json) -> list[Obstacle]:
 
 def prerequisites(old: Release, new: Release, installation: Installation) -> list[str]:
     """What has to happen outside the chart, and is taken to have happened."""
-    external = installation.provider is Provider.GROVE and not dig(installation.values, "global", "grove", "install")
+    external = installation.provider is Provider.GROVE and not installs(installation.values, "grove")
     if not external or old.grove == new.grove:
         return []
     enforced = "; the chart's preflight refuses an older one" if new.has("chart-checks-grove-version") else ""
@@ -91,7 +92,7 @@ def _storage(old: Release, new: Release, values: Json) -> Iterator[Obstacle]:
             "Export the DGDs as v1alpha1, and create them afresh on a new installation.",
         )
     change = "grove-stored-as-v1beta1"
-    if dig(values, "global", "grove", "install") and old.has(change) and not new.has(change):
+    if installs(values, "grove") and old.has(change) and not new.has(change):
         yield Obstacle(
             "storage-version",
             f"Grove {old.grove} stores its objects as v1beta1, which the bundled Grove {new.grove} cannot read",
@@ -107,7 +108,7 @@ def _restricted_but_owns_crds(values: Json) -> object:
 
 
 def _kai_evicts_grove_pods(values: Json) -> bool:
-    bundled = all(dig(values, "global", name, "install") for name in ("grove", "kai-scheduler"))
+    bundled = all(installs(values, name) for name in ("grove", "kai-scheduler"))
     return bundled and value_at(values, _KAI_STALENESS) != "-1s"
 
 

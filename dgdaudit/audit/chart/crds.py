@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from dgdaudit.audit.chart.fields import field_findings
-from dgdaudit.audit.chart.sides import OPERATOR, ChartSide, Dgds, pod_spec, some
+from dgdaudit.audit.chart.sides import ChartSide, Dgds, pod_spec, some
 from dgdaudit.audit.results import Finding, Verdict
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import DGD_KIND, Json, dig, reference_to
 
 
@@ -31,7 +32,7 @@ def crd_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Finding
     yield from found
     if found and _applies_crds(old) is not None and _applies_crds(new) is False:
         message = "The CRDs change, but with these values nothing applies them: Helm never upgrades a crds/ folder."
-        remedy = f"Apply the new CRDs first, or set {OPERATOR}.upgradeCRD=true."
+        remedy = f"Apply the new CRDs first, or set {SUBCHART}.upgradeCRD=true."
         yield Finding("crds-not-applied", Verdict.WARNS, message, remedy=remedy)
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from dgdaudit.audit.chart.sides import OPERATOR, ChartSide, Dgds, leaves, some
+from dgdaudit.audit.chart.sides import ChartSide, Dgds, leaves, some
 from dgdaudit.audit.results import ABSENT, Finding, Verdict
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import reference_to
 
 # What the manager assumes where the chart writes nothing.
@@ -45,8 +46,8 @@ EFFECTS = (
 # The field of a DGD without which a setting does not reach it.
 NEEDS = {"mpi.sshSecretName": "multinode", "checkpoint.": "checkpoint", "dra.": "gpuMemoryService"}
 KEEPERS = {
-    "infrastructure.natsAddress": f"Keep it with global.nats.install=true, or name a server in {OPERATOR}.natsAddr.",
-    "infrastructure.etcdAddress": f"Keep it with global.etcd.install=true, or name a server in {OPERATOR}.etcdAddr.",
+    "infrastructure.natsAddress": f"Keep it with global.nats.install=true, or name a server in {SUBCHART}.natsAddr.",
+    "infrastructure.etcdAddress": f"Keep it with global.etcd.install=true, or name a server in {SUBCHART}.etcdAddr.",
 }
 # These say which operator it is, or concern only its logs and its profiling jobs.
 OWN_FLAGS = ("--config", "--operator-version", "--operator-image", "--zap-", "--dgdr-")
@@ -54,7 +55,7 @@ TAG_VERSION = re.compile(r"v?(\d+\.\d+)\.\d+")
 
 
 def setting_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Finding]:
-    is_dynamo = OPERATOR in new.subcharts and new.subcharts[OPERATOR].enabled
+    is_dynamo = SUBCHART in new.subcharts and new.subcharts[SUBCHART].enabled
     if (old.config is None) != (new.config is None) or (is_dynamo and new.config is None):
         side = "old" if old.config is None else "new"
         message = f"The {side} chart renders no OperatorConfiguration, so the operator's settings were not compared."
@@ -137,7 +138,7 @@ def image_findings(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
     if kept and (flags := sorted(_flags(new) - _flags(old))):
         verdict = Verdict.BREAKS
         message += f" The chart now passes {some(flags)}, and a manager exits on a flag that it does not know."
-    remedy = f"Remove {OPERATOR}.controllerManager.manager.image.tag from your values, or set it to {new.app_version}."
+    remedy = f"Remove {SUBCHART}.controllerManager.manager.image.tag from your values, or set it to {new.app_version}."
     yield Finding("image-pinned", verdict, message, object=reference_to(new.deployment), new=image, remedy=remedy)
 
 

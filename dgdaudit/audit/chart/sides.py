@@ -6,7 +6,6 @@ from typing import Any
 
 from dgdaudit.model.objects import Json, annotations_of, dig, key_of
 
-OPERATOR = "dynamo-operator"
 NAMES_SHOWN = 6
 
 Identity = tuple[str, str, str, str]

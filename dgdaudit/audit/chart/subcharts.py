@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from dgdaudit.audit.chart.sides import OPERATOR, ChartSide, Dgds, Subchart, some
+from dgdaudit.audit.chart.sides import ChartSide, Dgds, Subchart, some
 from dgdaudit.audit.diff import differences
 from dgdaudit.audit.results import ABSENT, Finding, Verdict
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json, dig, reference_to
 
 ADDRESSES = {"nats": "natsAddress", "etcd": "etcdAddress"}
@@ -22,7 +23,7 @@ def subchart_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Fi
             yield _removed(name, old, after, dgds)
         elif after.enabled and (before.unrendered is not None or after.unrendered is not None):
             yield _unrendered(name, before, after, names)
-        elif after.enabled and name != OPERATOR and (not before.enabled or before.version != after.version):
+        elif after.enabled and name != SUBCHART and (not before.enabled or before.version != after.version):
             was = before.version if before.enabled else ABSENT
             message = f"The dependency {name} {'changes version' if before.enabled else 'is now installed'}."
             yield Finding(
@@ -36,7 +37,7 @@ def _removed(name: str, old: ChartSide, after: Subchart, dgds: Dgds) -> Finding:
     host = re.compile(rf"(?<![\w-]){re.escape(f'{old.release}-{name}')}(-headless)?(?![\w-])")
     address = dig(old.config, "infrastructure", ADDRESSES[name]) if name in ADDRESSES else None
     affected = dgds.mentioning(lambda text: bool(host.search(text)))
-    if name == OPERATOR:
+    if name == SUBCHART:
         verdict, affected, use = Verdict.BREAKS, dgds.everyone, "Nothing reconciles DGDs any more."
     elif address and not host.search(str(address)) and not affected:
         verdict, use = Verdict.WARNS, "The operator points pods at another server."

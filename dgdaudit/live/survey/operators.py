@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from dgdaudit.live.survey.access import Forbidden, Reader
 from dgdaudit.manifests.documents import parse
 from dgdaudit.model.inputs import Installation, Provider
+from dgdaudit.model.names import HELM_NAMESPACE, SUBCHART
 from dgdaudit.model.objects import Json, annotations_of, dig, labels_of
-from dgdaudit.rules.settings.chart import SUBCHART
 from dgdaudit.rules.versions import image_tag
 
 _MANAGERS = "app.kubernetes.io/part-of=dynamo-operator,control-plane=controller-manager"
@@ -51,7 +51,7 @@ def provider_of(reader: Reader, config: Json | None, *, grove: bool = True) -> P
 
 
 def _nearby(reader: Reader, namespace: str | None) -> Iterator[Json]:
-    for candidate in dict.fromkeys(filter(None, (namespace, Installation(Provider.GROVE).helm_namespace))):
+    for candidate in dict.fromkeys(filter(None, (namespace, HELM_NAMESPACE))):
         try:
             yield from reader.items("apps", "Deployment", candidate, labelSelector=_MANAGERS)
         except Forbidden:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 
-SUBCHART = "dynamo-operator"
 GMS_SNAPSHOT = "featureGates.gmsSnapshot"
 TLS_VALUES = (
     *(f"natsTLS{part}Path" for part in ("CA", "ClientCert", "ClientKey")),
@@ -40,6 +40,10 @@ def value_at(values: Any, path: str, default: Any = None) -> Any:
             return default
         values = values[key]
     return values
+
+
+def installs(values: Json, dependency: str) -> bool:
+    return bool(dig(values, "global", dependency, "install"))
 
 
 def switched_on(values: Json, dependency: str) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.settings.chart import SUBCHART, TLS_VALUES, value_at
+from dgdaudit.rules.settings.chart import TLS_VALUES, value_at
 from dgdaudit.rules.settings.resolved import flattened
 from dgdaudit.rules.versions import parse_semver
 

@@ -5,9 +5,10 @@ from functools import reduce
 from typing import Any
 
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.settings.chart import COPIED, SUBCHART
+from dgdaudit.rules.settings.chart import COPIED
 from dgdaudit.rules.settings.resolved import Settings
 
 _NATS = "infrastructure.natsAddress"

@@ -5,9 +5,10 @@ from typing import Any
 
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation
+from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import Json
 from dgdaudit.model.release import Release
-from dgdaudit.rules.settings.chart import GMS_SNAPSHOT, SUBCHART, chart_settings, gms_snapshot_gate
+from dgdaudit.rules.settings.chart import GMS_SNAPSHOT, chart_settings, gms_snapshot_gate
 from dgdaudit.rules.wire import canonical_duration
 
 _BACKEND = "discovery.backend"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from dgdaudit.model.errors import UserError
+from dgdaudit.model.names import PLATFORM_CHART, SUBCHART
 from dgdaudit.model.objects import Json
-from dgdaudit.rules.settings.chart import SUBCHART, TLS_VALUES, value_at
+from dgdaudit.rules.settings.chart import TLS_VALUES, value_at
 from dgdaudit.rules.settings.resolved import flattened
 
-_CHART = "dynamo-platform"
 _OF_THE_OPERATOR = frozenset(
     {"natsAddr", "etcdAddr", "modelExpressURL", "discoveryBackend", "namespaceRestriction", "controllerManager"}
     | {"checkpoint", "featureGates", "dynamo", *TLS_VALUES}
@@ -24,7 +24,7 @@ _MAPPINGS = (
 
 def check_shape(values: Json) -> None:
     if problem := next(_problems(values), None):
-        raise UserError(f"these are not values of the {_CHART} chart: {problem}")
+        raise UserError(f"these are not values of the {PLATFORM_CHART} chart: {problem}")
 
 
 def _problems(values: Json) -> Iterator[str]:
@@ -33,7 +33,9 @@ def _problems(values: Json) -> Iterator[str]:
     for key, value in values.items():
         if key in _OF_THE_OPERATOR:
             yield f"`{key}` belongs under `{SUBCHART}`"
-        elif key not in ("global", SUBCHART) and isinstance(value, dict) and (key == _CHART or SUBCHART in value):
+        elif (
+            key not in ("global", SUBCHART) and isinstance(value, dict) and (key == PLATFORM_CHART or SUBCHART in value)
+        ):
             yield f"they are an umbrella chart's; give what is under `{key}`"
     for path, value in flattened(values):
         if "\xa0" in path or (path in _MAPPINGS and isinstance(value, str) and "\xa0" in value):
