@@ -7,14 +7,16 @@ from dataclasses import replace
 from dgdaudit.audit.chart.audit import audit_charts
 from dgdaudit.audit.chart.sides import ChartSide
 from dgdaudit.audit.results import Column, Finding, Report, Verdict
-from dgdaudit.audit.rules import STEP_REFUSED
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.chart.sides import SideRequest, dgds_of, load_side, release_of
+from dgdaudit.forecast.steps import obstacle_finding
 from dgdaudit.live.charts import Chart
 from dgdaudit.live.tools import KUBERNETES_VERSION
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Manifest
 from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.words import count
+from dgdaudit.rules.policy import refused_step
 
 _NATS_CHANGE, _NATS_PATHS = "nats-off-by-default", ("global.nats.install", "infrastructure.natsAddress")
 
@@ -59,23 +61,16 @@ def _refused_step(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
     """The chart's preflight is a Job, which rendering does not run."""
     before, after = release_of(old.app_version), release_of(new.app_version)
     if before and after:
-        from dgdaudit.rules.policy import refused_step
-
-        for obstacle in refused_step(before, after, new.values):
-            if obstacle.rule == "upgrade-path":
-                message = f"{obstacle.message[0].upper()}{obstacle.message[1:]}."
-                yield STEP_REFUSED.finding(
-                    message, remedy=obstacle.remedy, changes=(catalog().changes[obstacle.change],)
-                )
+        obstacles = refused_step(before, after, new.values)
+        yield from (obstacle_finding(obstacle) for obstacle in obstacles if obstacle.rule == "upgrade-path")
 
 
 def _attributed(finding: Finding, old: ChartSide, new: ChartSide) -> Finding:
     if finding.path not in _NATS_PATHS or finding.verdict is Verdict.SAFE:
         return finding
     before, after = release_of(old.app_version), release_of(new.app_version)
-    by_default = dig(new.values, "global", "nats", "install") is None and not dig(
-        new.config, "infrastructure", "natsAddress"
-    )
+    unset = dig(new.values, "global", "nats", "install") is None
+    by_default = unset and not dig(new.config, "infrastructure", "natsAddress")
     if before and after and by_default and after.has(_NATS_CHANGE) and not before.has(_NATS_CHANGE):
         return replace(finding, changes=(catalog().changes[_NATS_CHANGE],))
     return finding
@@ -87,7 +82,7 @@ def _assumptions(old: SideRequest, new: SideRequest, dgds: int) -> Iterator[str]
     given = "your values" if old.values or new.values else "no values"
     yield f"The upgrade is given {given} and takes the new chart's defaults, as without --reuse-values."
     yield (
-        f"Findings were checked against {dgds} DGD{'s' * (dgds > 1)}."
+        f"Findings were checked against {count(dgds, 'DGD')}."
         if dgds
         else "No DGDs were given, so no finding names any."
     )

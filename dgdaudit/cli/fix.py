@@ -17,9 +17,10 @@ from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.manifests.editing import Addition, Edit, edited
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.errors import FileError, UserError
+from dgdaudit.model.words import count
 from dgdaudit.remedies.overrides import FIELD
 from dgdaudit.remedies.proposal import Proposal, propose
-from dgdaudit.report.view.words import count, printable
+from dgdaudit.report.view.words import printable
 
 
 def fix(

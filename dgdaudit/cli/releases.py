@@ -13,6 +13,7 @@ from dgdaudit.catalog.releases import catalog
 from dgdaudit.model.errors import FileError, UserError
 from dgdaudit.model.objects import DGD_KIND
 from dgdaudit.model.release import Change, Evidence, Release
+from dgdaudit.model.words import count
 
 releases = typer.Typer(help="List the pinned operator releases and what changed in them.", no_args_is_help=True)
 
@@ -123,7 +124,7 @@ def _changes(old: Release, new: Release) -> None:
     doubtful = old.unconfirmed | new.unconfirmed if old is not new else frozenset()
     differing = catalog().between(old, new)
     possible = [change for name, change in catalog().changes.items() if name in doubtful and change not in differing]
-    print(f"{old.name} -> {new.name}: {len(differing)} known change{'s' * (len(differing) != 1)}")
+    print(f"{old.name} -> {new.name}: {count(len(differing), 'known change')}")
     if notes_only := [release.name for release in (old, new) if release.evidence is Evidence.NOTES and old is not new]:
         print(f"Only release notes are known of {' and '.join(notes_only)}, so there may be others.")
     for change in differing:

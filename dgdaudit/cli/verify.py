@@ -8,10 +8,10 @@ import typer
 from dgdaudit.audit.gate import ExitCode
 from dgdaudit.bundle.verification import verify_bundle
 from dgdaudit.cli.output import print_text
+from dgdaudit.model.words import count
 from dgdaudit.report.formats import Options
 from dgdaudit.report.table.page import Page
 from dgdaudit.report.view.summary import SIMULATED
-from dgdaudit.report.view.words import count
 
 
 def verify(bundle: Annotated[Path, typer.Argument(help="A folder or .zip written by handoff --bundle.")]) -> None:

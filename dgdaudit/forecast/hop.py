@@ -15,6 +15,7 @@ from dgdaudit.forecast.scenario import Route
 from dgdaudit.model.objects import DGD_KIND, Json, reference_to
 from dgdaudit.model.release import Change, Release
 from dgdaudit.model.snapshot import Snapshot
+from dgdaudit.model.words import capitalized
 from dgdaudit.rules.components import components_of
 from dgdaudit.rules.engine import create, take_over
 from dgdaudit.rules.gaps import unmodelled
@@ -49,7 +50,7 @@ def frozen(before: Snapshot, after: Snapshot, release: Release) -> Iterator[Find
     for obj in after.objects:
         old = stored.get(reference := reference_to(obj), obj)
         for field in () if old is obj else frozen_fields(old, obj, release):
-            message = f"{field.refuser[:1].upper()}{field.refuser[1:]} refuses to update this field."
+            message = f"{capitalized(field.refuser)} refuses to update this field."
             yield rules.IMMUTABLE_FIELD.finding(message, Difference(field.path, field.old, field.new), object=reference)
 
 

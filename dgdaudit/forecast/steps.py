@@ -7,7 +7,8 @@ from dgdaudit.audit.results import Finding
 from dgdaudit.catalog.releases import catalog
 from dgdaudit.forecast.scenario import Route, stops
 from dgdaudit.model.release import Evidence, Release
-from dgdaudit.rules.policy import refused_step
+from dgdaudit.model.words import capitalized
+from dgdaudit.rules.policy import Obstacle, refused_step
 from dgdaudit.rules.settings import unmodelled_settings
 
 
@@ -25,14 +26,12 @@ def step_findings(route: Route, position: int) -> Iterator[Finding]:
 
 
 def obstacles(old: Release, new: Release, route: Route) -> list[Finding]:
-    return [
-        rules.STEP_REFUSED.finding(
-            f"{obstacle.message[:1].upper()}{obstacle.message[1:]}.",
-            changes=(catalog().changes[obstacle.change],),
-            remedy=obstacle.remedy,
-        )
-        for obstacle in refused_step(old, new, route.sides.new.values)
-    ]
+    return list(map(obstacle_finding, refused_step(old, new, route.sides.new.values)))
+
+
+def obstacle_finding(obstacle: Obstacle) -> Finding:
+    change = catalog().changes[obstacle.change]
+    return rules.STEP_REFUSED.finding(f"{capitalized(obstacle.message)}.", changes=(change,), remedy=obstacle.remedy)
 
 
 def settling_command(old: Release, new: Release) -> str:

@@ -1,5 +1,7 @@
 """Errors that reach the user as one message and exit code 2."""
 
+from dgdaudit.model.words import located
+
 
 class UserError(Exception):
     """Bad usage or bad input. The message names the cause and, where there is one, the way out."""
@@ -11,4 +13,4 @@ class FileError(UserError):
         self.file, self.line, self.cause = file, line, cause
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+        return f"{located(self.file, self.line)}: {self.cause}"

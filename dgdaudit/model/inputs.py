@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from dgdaudit.model.names import HELM_NAMESPACE, HELM_RELEASE
 from dgdaudit.model.objects import Json, key_of
+from dgdaudit.model.words import located
 
 
 class Provider(StrEnum):
@@ -36,7 +37,7 @@ class Manifest:
 
     @property
     def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
+        return located(self.file, self.line)
 
 
 @dataclass(frozen=True, slots=True)

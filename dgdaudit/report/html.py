@@ -12,6 +12,7 @@ import orjson
 from dgdaudit import __version__
 from dgdaudit.audit.results import Report, Verdict, worst
 from dgdaudit.model.objects import Json
+from dgdaudit.model.words import located
 from dgdaudit.report.formats import Options
 from dgdaudit.report.masking.tokens import TOKEN
 from dgdaudit.report.view.groups import Group, by_message, group_findings
@@ -19,7 +20,7 @@ from dgdaudit.report.view.matrix import Matrix, Row
 from dgdaudit.report.view.sections import INEXACT, MASKED, Section, closing, notes_of, problems
 from dgdaudit.report.view.sides import sides_of
 from dgdaudit.report.view.summary import MEANING, Summary, summarize
-from dgdaudit.report.view.words import located, printable, repeat_command
+from dgdaudit.report.view.words import printable, repeat_command
 
 
 def render(report: Report, options: Options) -> str:

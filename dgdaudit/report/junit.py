@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from dgdaudit.audit.results import Finding, Report, Verdict
+from dgdaudit.model.words import located
 from dgdaudit.report.formats import Options
 from dgdaudit.report.view.groups import group_findings
 from dgdaudit.report.view.lines import deciding, group_lines, standing
 from dgdaudit.report.view.matrix import Matrix
 from dgdaudit.report.view.sections import closing
 from dgdaudit.report.view.summary import summarize
-from dgdaudit.report.view.words import located, printable
+from dgdaudit.report.view.words import printable
 
 
 def render(report: Report, options: Options) -> str:

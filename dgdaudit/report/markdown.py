@@ -1,6 +1,6 @@
 """The report for a bug issue, a pull request or a job summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, TypeVar
 
@@ -9,6 +9,7 @@ import yaml
 from dgdaudit import __version__
 from dgdaudit.audit.results import Report, Verdict
 from dgdaudit.model.release import Change
+from dgdaudit.model.words import count, some
 from dgdaudit.report.formats import Options
 from dgdaudit.report.gfm import code, fenced, folded, prose, table
 from dgdaudit.report.masking.tokens import TOKEN
@@ -17,7 +18,7 @@ from dgdaudit.report.view.matrix import Matrix
 from dgdaudit.report.view.sections import INEXACT, MASKED, Section, closing, problems
 from dgdaudit.report.view.sides import Sides, focused
 from dgdaudit.report.view.summary import MEANING, summarize
-from dgdaudit.report.view.words import count, repeat_command, shorten
+from dgdaudit.report.view.words import repeat_command, shorten
 
 LIMIT: Final = 65_536
 """GitHub's, for the body of an issue or a comment."""
@@ -94,9 +95,8 @@ class _Issue:
     def _focused(self, sides: Sides) -> Sides:
         return focused(sides, self.budget.characters // 4)
 
-    def _names(self, names: Sequence[str], total: int) -> str:
-        shown = names[: self.budget.names]
-        return ", ".join(map(self._code, shown)) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
+    def _names(self, names: Iterable[str]) -> str:
+        return some([*map(self._code, names)], self.budget.names)
 
     def _top(self) -> Iterator[str]:
         summary = self.summary
@@ -157,7 +157,7 @@ class _Issue:
                 [
                     self._prose(change.step),
                     *map(self._code, (change.path, *self._focused(change.sides))),
-                    self._names(change.labels, len(change.labels)),
+                    self._names(change.labels),
                 ]
                 for change in changes
             )
@@ -182,7 +182,7 @@ class _Issue:
                     f"**Cause:** {self._prose(change.summary)} {_reference(change)}"
                     for change in self._first(group.changes, self.budget.items + 2, "cause")
                 ),
-                *([f"**DGDs:** {self._names([*group.affected], len(group.affected))}"] if group.affected else []),
+                *([f"**DGDs:** {self._names(group.affected)}"] if group.affected else []),
                 *(f"**Remedy:** {self._prose(text)}" for text in self._first(group.advice, self.budget.names, "hint")),
             ]
             if facts:

@@ -9,9 +9,10 @@ import yaml
 from dgdaudit.audit.results import Finding, Report, Result, Upgrade, Verdict
 from dgdaudit.audit.rules import GROVE_UPGRADE_NEEDED
 from dgdaudit.audit.runbook import Runbook, Stage
+from dgdaudit.model.words import count, some
 from dgdaudit.report.gfm import code, fenced, prose, table
 from dgdaudit.report.view.summary import summarize
-from dgdaudit.report.view.words import count, repeat_command, some
+from dgdaudit.report.view.words import repeat_command
 
 _OUTAGE_RULE = "webhook-outage"
 _LISTED = 10

@@ -8,6 +8,7 @@ from typing import Any
 from dgdaudit.audit.chart.sides import ChartSide, some
 from dgdaudit.audit.results import Finding, Verdict
 from dgdaudit.model.objects import Json, dig, reference_to
+from dgdaudit.model.words import count
 
 WEBHOOKS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
@@ -128,7 +129,7 @@ def _budget_findings(budget: Json, covered: list[Json], side: ChartSide) -> Iter
     else:
         path, evictable = "minAvailable", replicas - math.ceil(_scaled(spec.get("minAvailable") or 0, replicas))
     if replicas and evictable <= 0:
-        message = f"It allows no eviction among its {replicas} pod{'s' * (replicas > 1)}, so draining their node hangs."
+        message = f"It allows no eviction among its {count(replicas, 'pod')}, so draining their node hangs."
         remedy = "Raise the replicas, or use maxUnavailable: 1."
         yield Finding(
             "budget-blocks-drain",

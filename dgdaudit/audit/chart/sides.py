@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from dgdaudit.model import words
 from dgdaudit.model.objects import Json, annotations_of, dig, key_of
 
 NAMES_SHOWN = 6
@@ -99,9 +100,7 @@ def leaves(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, 
 
 
 def some(names: Iterable[str], limit: int = NAMES_SHOWN) -> str:
-    distinct = list(dict.fromkeys(names))
-    rest = len(distinct) - limit
-    return ", ".join(distinct[:limit]) + (f" and {rest} more" if rest > 0 else "")
+    return words.some(list(dict.fromkeys(names)), limit)
 
 
 def _texts(value: Any) -> Iterator[str]:

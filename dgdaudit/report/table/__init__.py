@@ -1,6 +1,7 @@
 """The report for a terminal. A small fleet gets every detail; a large one every row, and examples of each cause."""
 
 from dgdaudit.audit.results import Report
+from dgdaudit.model.words import some
 from dgdaudit.report.formats import Options
 from dgdaudit.report.masking.tokens import TOKEN
 from dgdaudit.report.table.findings import write_findings
@@ -11,7 +12,6 @@ from dgdaudit.report.view.groups import group_findings
 from dgdaudit.report.view.matrix import Matrix
 from dgdaudit.report.view.sections import INEXACT, MASKED, Section, closing, problems
 from dgdaudit.report.view.summary import Summary, summarize
-from dgdaudit.report.view.words import some
 
 _SMALL_FLEET = 12
 _SCREEN = 40

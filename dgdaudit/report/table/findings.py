@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from dgdaudit.audit.results import Verdict
+from dgdaudit.model.words import some
 from dgdaudit.report.table.page import Page
 from dgdaudit.report.table.parts import ELSEWHERE, STYLES, Limits, difference, left_out
 from dgdaudit.report.view.groups import Group, Variant, by_message
-from dgdaudit.report.view.words import some
 
 
 def write_findings(page: Page, groups: list[Group], limits: Limits) -> None:

@@ -7,9 +7,10 @@ from itertools import islice
 
 from dgdaudit.audit.results import RANK, Finding, Verdict
 from dgdaudit.model.release import Change
+from dgdaudit.model.words import count
 from dgdaudit.report.view.matrix import Row
 from dgdaudit.report.view.sides import Sides, gist, short_path, sides_of
-from dgdaudit.report.view.words import count, step
+from dgdaudit.report.view.words import step
 
 
 class Places(dict[Row | None, set[tuple[str, str]]]):

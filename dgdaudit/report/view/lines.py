@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from dgdaudit.audit.results import Finding, Verdict, worst
+from dgdaudit.model.words import some
 from dgdaudit.report.view.groups import Group, by_message
 from dgdaudit.report.view.sides import focused
-from dgdaudit.report.view.words import some
 
 
 def standing(findings: Iterable[Finding]) -> set[Verdict]:

@@ -9,9 +9,9 @@ from typing import Final
 
 from dgdaudit.audit.results import RANK, HashCell, Report, Result, Verdict
 from dgdaudit.model.inputs import Manifest
+from dgdaudit.model.words import located
 from dgdaudit.report.view.sides import Sides, sides_of
 from dgdaudit.report.view.summary import Restarts, restarts_by_provider
-from dgdaudit.report.view.words import located
 
 NO_CELL: Final = HashCell(None)
 _MANY = 20

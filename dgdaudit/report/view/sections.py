@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from dgdaudit.audit.results import Column, Outage, Report, Result, Workload
+from dgdaudit.model.words import count, located, some
 from dgdaudit.report.view.matrix import Matrix
-from dgdaudit.report.view.words import count, located, some, step
+from dgdaudit.report.view.words import step
 
 MASKED: Final = (
     "Values that you wrote appear as <masked-N>, equal values under equal numbers. --show-values shows them."

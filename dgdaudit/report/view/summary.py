@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from dgdaudit.audit.results import Report, Restart, Result, Verdict, worst
-from dgdaudit.report.view.words import count
+from dgdaudit.model.words import count
 
 SIMULATED: Final = "Simulated: dgdaudit's rules stood in for a real operator."
 MEANING: Final = {

@@ -1,12 +1,12 @@
-"""Values and counts as plain text."""
+"""Values and commands as plain text."""
 
 import shlex
-from collections.abc import Sequence
 from typing import Any
 
 import orjson
 
 from dgdaudit.audit.results import ABSENT, Report, Upgrade
+from dgdaudit.model.words import count
 
 
 def printable(text: str) -> str:
@@ -23,26 +23,12 @@ def value_text(value: Any) -> str:
     return orjson.dumps(value).decode()
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def some(items: Sequence[str], limit: int | None, total: int | None = None) -> str:
-    shown = items[:limit]
-    left = (len(items) if total is None else total) - len(shown)
-    return ", ".join(shown) + (f" and {left:,} more" if left else "")
-
-
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]} [{count(len(text) - limit, 'character')} cut]"
 
 
 def step(upgrade: Upgrade) -> str:
     return f"{upgrade.old} to {upgrade.new}{' directly' if upgrade.direct else ''}"
-
-
-def located(file: str, line: int | None) -> str:
-    return f"{file}:{line}" if line else file
 
 
 def repeat_command(report: Report) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dgdaudit.catalog.layouts import Layout, grove_layout, layout_of, lws_layout
 from dgdaudit.model.objects import Json, dig, without
 from dgdaudit.model.release import Release
+from dgdaudit.model.words import some
 from dgdaudit.rules.outcomes import Refused, Unsupported
 from dgdaudit.rules.schema.checks import problems
 from dgdaudit.rules.schema.names import is_dns_label, is_dns_subdomain, metadata_errors
@@ -52,12 +53,12 @@ def accept(release: Release, obj: Json) -> Json:
     body, unknown = defaulted(release, obj)
     if not unknown:
         return body
-    fields = _listed([f'unknown field "{path}"' for path in unknown])
+    fields = some([f'unknown field "{path}"' for path in unknown], _MOST_SHOWN)
     if layout.derived:
         raise Refused(f"strict decoding error: {fields}")
     unmodelled = {edit["field"] for edit in release.layout_edits if edit.get("unmodelled")}
     if all(path.rpartition(".")[2] in unmodelled for path in unknown):
-        raise Unsupported(f"the rules do not model {_listed(list(unknown))}, which {release.name} has. {_SETTLE}")
+        raise Unsupported(f"the rules do not model {some(unknown, _MOST_SHOWN)}, which {release.name} has. {_SETTLE}")
     raise Unsupported(f"{fields}: either a typo, or a field of {release.name} that the rules do not model. {_SETTLE}")
 
 
@@ -79,10 +80,10 @@ def validate(release: Release, obj: Json, old: Json | None = None) -> None:
     # A later release may have widened an enum, and the nearest layout would not show it.
     doubts = [str(problem) for problem in found if problem.choice and not layout.derived]
     if len(errors) + len(found) > len(doubts):
-        raise Refused(f"{invalid}: {_listed([*errors, *map(str, found)])}")
+        raise Refused(f"{invalid}: {some([*errors, *map(str, found)], _MOST_SHOWN)}")
     if doubts:
         cause = f"either a typo, or a value of {release.name} that the rules do not model"
-        raise Unsupported(f"{obj['kind']} {name}: {_listed(doubts)}: {cause}. {_SETTLE}")
+        raise Unsupported(f"{obj['kind']} {name}: {some(doubts, _MOST_SHOWN)}: {cause}. {_SETTLE}")
 
 
 def cel_rules(release: Release, type_name: str) -> list[CelRule]:
@@ -121,8 +122,3 @@ def _root(release: Release, obj: Json, unserved: type[Exception]) -> tuple[Layou
 
 def _content(obj: Json) -> Json:
     return without(obj, *_ENVELOPE)
-
-
-def _listed(errors: list[str]) -> str:
-    more = len(errors) - _MOST_SHOWN
-    return ", ".join(errors[:_MOST_SHOWN]) + (f" and {more} more" if more > 0 else "")
