@@ -12,7 +12,7 @@ from dgdaudit.chart.sides import SideRequest
 from dgdaudit.cli import options
 from dgdaudit.cli.output import Output
 from dgdaudit.cli.request import both_ends, configured
-from dgdaudit.live.tilt import SETTINGS_FILE, read_tilt
+from dgdaudit.live.tilt import read_tilt
 from dgdaudit.manifests.reader import Inputs, read_inputs
 from dgdaudit.manifests.values import load_values, merge_values
 from dgdaudit.model.errors import UserError
@@ -78,10 +78,9 @@ def chart(
 
     sides = request(old, config.from_values, old_crds), request(new, config.to_values, new_crds)
     report = chart_report(*sides, inputs.manifests, offline=offline)
-    unknown = candidate.unknown_settings if candidate else ()
     report = replace(
         report,
-        notices=tuple(f"{SETTINGS_FILE}: {name} is not a setting that dgdaudit knows." for name in unknown),
+        notices=candidate.notices if candidate else (),
         skipped=tuple(inputs.skipped),
         unreadable=tuple(inputs.unreadable),
     )

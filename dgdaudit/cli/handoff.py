@@ -3,13 +3,12 @@
 import sys
 from dataclasses import replace
 
-from dgdaudit.audit import rules
 from dgdaudit.audit.results import Report, Result
 from dgdaudit.cli import handoff_options as own
 from dgdaudit.cli import options
-from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
+from dgdaudit.cli.examples import marked_as_examples, read_examples, with_example_upgrade
 from dgdaudit.cli.output import Output
-from dgdaudit.cli.request import configured
+from dgdaudit.cli.request import configured, settings_among
 from dgdaudit.handoff.choice import OperatorChoice
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.errors import UserError
@@ -63,11 +62,7 @@ def handoff(
     from dgdaudit.handoff.operators import Wanted
     from dgdaudit.handoff.plan import Place, subject_plan
 
-    installation = {
-        **{"origin": origin, "provider": provider, "values": values, "from_values": from_values},
-        **{"to_values": to_values, "assignments": assignments, "pull_secrets": pull_secrets},
-    }
-    config = configured(config_file, old=old, new=new, namespace=namespace, **installation)
+    config = configured(config_file, **settings_among(locals()))
     output = Output.chosen(config, formats, outputs, fail_on, allow_unknown, show_values)
     place = Place(kind, context, any_cluster, keep, offline)
     ends = (
@@ -77,16 +72,16 @@ def handoff(
     if bundle:
         check_free(bundle)
     if subject_file:
-        if any(installation.values()) or tilt or choice is not OperatorChoice.AUTO:
+        dynamos = origin, provider, values, from_values, to_values, assignments, pull_secrets, tilt
+        if any(dynamos) or choice is not OperatorChoice.AUTO:
             raise UserError(
                 "--subject takes none of Dynamo's options: --operator, --tilt, --origin, --provider, values"
             )
         plan, inputs = subject_plan(subject_file, options.checked(paths), config.namespace, ends, place)
     else:
         if not paths:
-            config = replace(
-                config, old=config.old or EXAMPLE_UPGRADE[0], new=config.new or (None if tilt else EXAMPLE_UPGRADE[1])
-            )
+            example = with_example_upgrade(config)
+            config = replace(example, new=config.new) if tilt else example
         inputs = read_inputs(options.checked(paths), config.namespace) if paths else read_examples()
         inputs.require_manifests()
         inputs.require_distinct()
@@ -96,9 +91,7 @@ def handoff(
         evidence = carry_out(plan, inputs, place, timeout)
     report = output.finished(evidence.report(with_hash_inputs=show_input or bundle is not None))
     if not paths:
-        # After the waivers, so that none can wave it through.
-        findings = (*report.findings, rules.EXAMPLES_ONLY.finding())
-        report = replace(report, notices=(EXAMPLES_NOTICE, *report.notices), findings=findings)
+        report = marked_as_examples(report)
     if bundle:
         write_bundle(bundle, report, evidence.snapshots, evidence.logs(), show_values=show_values)
         print(f"Wrote {bundle}", file=sys.stderr)

@@ -60,12 +60,7 @@ def dynamo_plan(
         installations = [under.old if position <= len(history) else under.new for position in range(len(way))]
         scenario = Scenario(tuple(releases), replace(under, provider_known=True), origin) if predictable else None
         runs.append(Run(under.old.provider.value, build(way, installations), scenario))
-    notices = (
-        [f"tilt-settings.yaml: {name} is not a setting that dgdaudit knows." for name in tilt.unknown_settings]
-        if tilt
-        else []
-    )
-    return Plan(runs, sides, len(history), embedded.fallbacks, tuple(notices))
+    return Plan(runs, sides, len(history), embedded.fallbacks, tilt.notices if tilt else ())
 
 
 def _history(origin: str | None, old: str) -> list[Wanted]:

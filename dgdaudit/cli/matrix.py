@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from dgdaudit.audit import rules
 from dgdaudit.cli import options
-from dgdaudit.cli.examples import EXAMPLE_UPGRADE, EXAMPLES_NOTICE, read_examples
+from dgdaudit.cli.examples import marked_as_examples, read_examples, with_example_upgrade
 from dgdaudit.cli.output import Output
 from dgdaudit.cli.request import configured, scenario_of, settings_among
 from dgdaudit.forecast.fleet import results
@@ -69,7 +68,7 @@ def matrix(
     elif context or all_namespaces or selector:
         raise UserError("--context, --all-namespaces and --selector need --cluster")
     elif examples:
-        config = replace(config, old=config.old or EXAMPLE_UPGRADE[0], new=config.new or EXAMPLE_UPGRADE[1])
+        config = with_example_upgrade(config)
         inputs = read_examples()
     else:
         inputs = read_inputs(options.checked(paths), config.namespace)
@@ -83,6 +82,5 @@ def matrix(
 
         report = replace(report, witnesses=tuple(witnesses(report.results, scenario)))
     if examples:
-        # After the waivers, so that none can wave it through.
-        report = replace(report, notices=(EXAMPLES_NOTICE, *report.notices), findings=(rules.EXAMPLES_ONLY.finding(),))
+        report = marked_as_examples(report)
     output.emit(report)

@@ -1,7 +1,5 @@
 """`dgdaudit releases`: what is known of each operator release, and the tools for adding one."""
 
-import shutil
-import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +8,8 @@ import typer
 from dgdaudit.catalog import checkout as checkouts
 from dgdaudit.catalog.layouts import layout_of
 from dgdaudit.catalog.releases import catalog
+from dgdaudit.cli import options
+from dgdaudit.cli.text import print_fact
 from dgdaudit.model.errors import FileError, UserError
 from dgdaudit.model.objects import DGD_KIND
 from dgdaudit.model.release import Change, Evidence, Release
@@ -44,7 +44,7 @@ def list_releases(
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
     print()
     for evidence, meaning in _EVIDENCE.items():
-        _fact(evidence, meaning)
+        print_fact(evidence, meaning)
 
 
 @releases.command()
@@ -52,12 +52,14 @@ def show(name: ReleaseName) -> None:
     """Show one release, and what changed since the release before it."""
     release = catalog().release(name)
     layout = layout_of(release)
-    _fact("Release", release.name + (f" ({release.date})" if release.date else ""))
-    _fact("Commit", release.commit or "not known")
-    _fact("Evidence", f"{release.evidence}: {_EVIDENCE[release.evidence]}")
-    _fact("DGD API", f"serves {' and '.join(layout.served(DGD_KIND))}, stores {layout.storage(DGD_KIND)}")
-    _fact("Layout", "derived from its source" if layout.derived else f"that of {release.layout}, with stated edits")
-    _fact("Grove", release.grove)
+    print_fact("Release", release.name + (f" ({release.date})" if release.date else ""))
+    print_fact("Commit", release.commit or "not known")
+    print_fact("Evidence", f"{release.evidence}: {_EVIDENCE[release.evidence]}")
+    print_fact("DGD API", f"serves {' and '.join(layout.served(DGD_KIND))}, stores {layout.storage(DGD_KIND)}")
+    print_fact(
+        "Layout", "derived from its source" if layout.derived else f"that of {release.layout}, with stated edits"
+    )
+    print_fact("Grove", release.grove)
     if earlier := [each for each in catalog().published() if catalog().position(each) < catalog().position(release)]:
         print()
         _changes(earlier[-1], release)
@@ -75,7 +77,7 @@ def checkout(
     repo: Annotated[
         str | None, typer.Option(metavar="URL_OR_PATH", help="A mirror or a clone of upstream. It is only read.")
     ] = None,
-    offline: Annotated[bool, typer.Option("--offline", help="Download nothing.")] = False,
+    offline: options.Offline = False,
 ) -> None:
     """Fetch a release's operator and chart folders into the cache, and print where they are."""
     release = catalog().release(name)
@@ -136,14 +138,8 @@ def _changes(old: Release, new: Release) -> None:
 
 def _change(change: Change, remarks: list[str], *, with_remedy: bool) -> None:
     print(f"\n{change.name}" + (f" ({', '.join(remarks)})" if remarks else ""))
-    _fact("  Change", change.summary)
-    _fact("  Affects", change.affects)
+    print_fact("  Change", change.summary)
+    print_fact("  Affects", change.affects)
     if with_remedy and change.remedy:
-        _fact("  Remedy", change.remedy)
-    _fact("  Evidence", f"{change.evidence}, {change.link}" if change.link else change.evidence)
-
-
-def _fact(label: str, text: str) -> None:
-    width = min(shutil.get_terminal_size().columns, 120)
-    wrapper = textwrap.TextWrapper(width, label.ljust(12), " " * 12, break_long_words=False, break_on_hyphens=False)
-    print(wrapper.fill(text))
+        print_fact("  Remedy", change.remedy)
+    print_fact("  Evidence", f"{change.evidence}, {change.link}" if change.link else change.evidence)

@@ -47,6 +47,10 @@ class Tilt:
             raise UserError(f"{binary} is missing. Tilt's manager-build resource makes it; dgdaudit builds nothing")
         return binary
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(f"{SETTINGS_FILE}: {name} is not a setting that dgdaudit knows." for name in self.unknown_settings)
+
     def check_context(self, context: str) -> None:
         if self.allowed_contexts is not None and context not in self.allowed_contexts:
             allowed = ", ".join(self.allowed_contexts) or "none"
