@@ -1,13 +1,11 @@
 """The operator and chart folders of a release's commit, in the user's cache."""
 
-import hashlib
 import os
 import re
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dgdaudit.catalog.folders import cache_folder
+from dgdaudit.catalog.cache import cache_entry, cached_folder, sha256
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.release import UPSTREAM, Release
 
@@ -29,33 +27,17 @@ def checkout(release: Release, repo: str | None = None, *, offline: bool = False
     local = Path(repo).expanduser().resolve() if repo and Path(repo).expanduser().exists() else None
     source = local.as_uri() if local else repo or f"{UPSTREAM}.git"
     # A pinned commit is the same wherever it came from. A tag is only as good as its repository.
-    key = release.commit or f"tag-{hashlib.sha256(source.encode()).hexdigest()[:12]}"
-    folder = cache_folder() / "checkouts" / f"{release.name}-{key}"
+    key = release.commit or f"tag-{sha256(source)[:12]}"
+    folder = cache_entry("checkouts", f"{release.name}-{key}")
     if not folder.is_dir():
         if offline and not source.startswith("file:"):
             raise UserError(f"the source of {release.name} is not in the cache. Drop --offline, or give a local --repo")
         try:
-            _fill(folder, release, source)
+            cached_folder("checkouts", folder.name, lambda work: _fetch(work, release, source))
         except OSError as error:
             raise UserError(f"cannot write the checkout to {folder}: {error.strerror}") from None
     # HEAD is detached, so it holds the commit itself.
     return Checkout(folder, (folder / ".git" / "HEAD").read_text().strip(), verified=release.commit is not None)
-
-
-def _fill(folder: Path, release: Release, source: str) -> None:
-    """The folder appears whole or not at all, however the run ends."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
-        work = Path(scratch, "checkout")
-        work.mkdir()
-        _fetch(work, release, source)
-        if not (work / FOLDERS[0]).is_dir():
-            raise UserError(f"{_shown(source)} has no {FOLDERS[0]} at {release.name}: is it a copy of {UPSTREAM}?")
-        try:
-            work.rename(folder)
-        except OSError:
-            if not folder.is_dir():  # Otherwise another run finished first.
-                raise
 
 
 def _fetch(work: Path, release: Release, source: str) -> None:
@@ -87,6 +69,8 @@ def _fetch(work: Path, release: Release, source: str) -> None:
         os.environ.update(inherited)
     if release.commit not in (None, commit):
         raise UserError(f"{_shown(source)} gave {commit} for {release.name}, which is pinned to {release.commit}")
+    if not (work / FOLDERS[0]).is_dir():
+        raise UserError(f"{_shown(source)} has no {FOLDERS[0]} at {release.name}: is it a copy of {UPSTREAM}?")
 
 
 def _shown(text: str) -> str:

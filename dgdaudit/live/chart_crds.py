@@ -4,7 +4,8 @@ from pathlib import Path
 
 import orjson
 
-from dgdaudit.live.archives import MIB, TooLarge, cached_bytes, sha256
+from dgdaudit.catalog.cache import cached_bytes, sha256
+from dgdaudit.live.archives import MIB, TooLarge
 from dgdaudit.live.charts import Chart
 from dgdaudit.live.rendering import Rendering
 from dgdaudit.manifests.documents import read_documents

@@ -5,7 +5,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from dgdaudit.live.archives import MIB, cache_entry, cached_folder, sha256, store, unpack
+from dgdaudit.catalog.cache import cache_entry, cached_folder, sha256, store
+from dgdaudit.live.archives import MIB, unpack
 from dgdaudit.live.registry import open_repository
 from dgdaudit.model.errors import UserError
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import orjson
 import yaml
 
-from dgdaudit.live.archives import TooLarge, cached_folder, sha256
+from dgdaudit.catalog.cache import cached_folder, sha256
+from dgdaudit.live.archives import TooLarge
 from dgdaudit.live.chart_sources import MAX_CHART, locate, shown, unpacked
 from dgdaudit.model.errors import FileError, UserError
 from dgdaudit.model.names import SUBCHART

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import orjson
 
+from dgdaudit.catalog.cache import cached_folder, sha256
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.live.archives import cached_folder, sha256
 from dgdaudit.live.chart_crds import shipped_crds
 from dgdaudit.live.charts import Chart
 from dgdaudit.live.crds import install_crds

@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from dgdaudit.live.archives import MIB, UNREADABLE_ARCHIVE, TooLarge, cache_entry, cached_folder, members, sha256, store
+from dgdaudit.catalog.cache import cache_entry, cached_folder, sha256, store
+from dgdaudit.live.archives import MIB, UNREADABLE_ARCHIVE, TooLarge, members
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.objects import Json, dig
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 
 from dgdaudit import __version__
-from dgdaudit.live.archives import cached_bytes, sha256
+from dgdaudit.catalog.cache import cached_bytes, sha256
 from dgdaudit.live.charts import STAND_IN_MARK, Chart
 from dgdaudit.live.tools import KUBERNETES_VERSION, tool
 from dgdaudit.manifests.documents import parse

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from dgdaudit.catalog.folders import cache_folder
+from dgdaudit.catalog.cache import cache_folder
 from dgdaudit.model.errors import UserError
 
 KUBERNETES_VERSION = "1.34.3"

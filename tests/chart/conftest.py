@@ -1,6 +1,6 @@
 import pytest
 
-from dgdaudit.catalog.folders import cache_folder
+from dgdaudit.catalog.cache import cache_folder
 from tests.chart.local_registry import serving
 
 
