@@ -1,6 +1,5 @@
 """`dgdaudit fix`: the edits that a replay shows to help, as a diff or in place."""
 
-import difflib
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +13,8 @@ from dgdaudit.audit.results import Verdict
 from dgdaudit.cli import options
 from dgdaudit.cli.output import print_text
 from dgdaudit.cli.request import configured, scenario_of, settings_among
-from dgdaudit.manifests.editing import Addition, Edit, edited
+from dgdaudit.manifests.editing import Addition, edited
+from dgdaudit.manifests.patches import unified_diff
 from dgdaudit.manifests.reader import read_inputs
 from dgdaudit.model.errors import FileError, UserError
 from dgdaudit.model.words import count
@@ -55,7 +55,7 @@ def fix(
     for file, additions in _additions(proposal).items():
         try:
             edit = edited(Path(file), additions)
-            print_text(_diff(edit))
+            print_text(unified_diff(edit))
             if write:
                 edit.write()
                 print(f"Wrote {printable(file)}", file=sys.stderr)
@@ -87,9 +87,3 @@ def _additions(proposal: Proposal) -> dict[str, list[Addition]]:
             addition = Addition(manifest.line, manifest.body["metadata"]["name"], edit.components, FIELD, edit.version)
             by_file.setdefault(manifest.file, []).append(addition)
     return by_file
-
-
-def _diff(edit: Edit) -> str:
-    before, after = (text.splitlines(keepends=True) for text in (edit.before, edit.after))
-    lines = difflib.unified_diff(before, after, str(edit.path), str(edit.path))
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

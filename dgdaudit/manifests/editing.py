@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from dgdaudit.model.errors import FileError
 from dgdaudit.model.objects import DGD_KIND, dig
 
 _LINE_END = re.compile(r"\r?\n|\Z")
+Insertion = tuple[int, str]
+"""A position in a text, and what goes there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Edit:
     encoding: str
     before: str
     after: str
+    insertions: tuple[Insertion, ...]
 
     def write(self) -> None:
         """Atomically, through a link, and keeping the file's mode and owner."""
@@ -63,11 +67,10 @@ def edited(path: Path, additions: Sequence[Addition]) -> Edit:
     encoding = json.detect_encoding(data)
     text = data.decode(encoding)
     try:
-        after = text
-        for position, insertion in sorted(set(_insertions(text, additions)), reverse=True):
-            after = after[:position] + insertion + after[position:]
+        insertions = tuple(sorted(set(_insertions(text, additions))))
+        after = spliced(text, insertions)
         if parse(after, str(path)).values == _expected(text, additions):
-            return Edit(path, encoding, text, after)
+            return Edit(path, encoding, text, after, insertions)
     except (yaml.YAMLError, FileError):
         pass
     cause = (
@@ -77,17 +80,25 @@ def edited(path: Path, additions: Sequence[Addition]) -> Edit:
     raise FileError(str(path), additions[0].line, cause)
 
 
+def spliced(text: str, insertions: Sequence[Insertion]) -> str:
+    """`insertions` are in order."""
+    pieces: list[str] = []
+    start = 0
+    for position, insertion in insertions:
+        pieces += text[start:position], insertion
+        start = position
+    return "".join([*pieces, text[start:]])
+
+
 def _expected(text: str, additions: Sequence[Addition]) -> list[Any]:
     documents = parse(text, "")
     # Through JSON, so that what the file shares by an alias is apart here.
     copies: list[Any] = json.loads(json.dumps(documents.values))
-    found = list(zip(_objects(documents.values), _objects(copies), strict=True))
+    by_line = defaultdict(list)
+    for original, copy in zip(_objects(documents.values), _objects(copies), strict=True):
+        by_line[documents.line_of(original)].append(copy)
     for addition in additions:
-        matches = [
-            copy
-            for original, copy in found
-            if documents.line_of(original) == addition.line and dig(copy, "metadata", "name") == addition.dgd
-        ]
+        matches = [copy for copy in by_line[addition.line] if dig(copy, "metadata", "name") == addition.dgd]
         if len(matches) != 1 or matches[0].get("kind") != DGD_KIND:
             raise FileError("", None, "")
         spec = matches[0]["spec"]
@@ -103,15 +114,19 @@ def _objects(values: list[Any]) -> Iterator[Any]:
         yield from items if isinstance(items, list) else [value]
 
 
-def _insertions(text: str, additions: Sequence[Addition]) -> Iterator[tuple[int, str]]:
+def _insertions(text: str, additions: Sequence[Addition]) -> Iterator[Insertion]:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    by_line = defaultdict(list)
+    for addition in additions:
+        by_line[addition.line].append(addition)
     for document in yaml.compose_all(text, yaml.CSafeLoader):
         items = _child(document, "items") or document
         for dgd in items.value if isinstance(items, SequenceNode) else [document]:
             name = _child(dgd, "metadata", "name")
-            for addition in additions:
-                if name and (dgd.start_mark.line + 1, name.value) == (addition.line, addition.dgd):
+            for addition in by_line[dgd.start_mark.line + 1]:
+                if name and name.value == addition.dgd:
                     for component in _components(dgd, addition.components):
-                        yield _insertion(text, component, addition.key, addition.value)
+                        yield _insertion(text, component, addition.key, addition.value, newline)
 
 
 def _child(node: Node | None, *keys: str) -> Node | None:
@@ -129,9 +144,8 @@ def _components(dgd: Node, names: Sequence[str]) -> Iterator[MappingNode]:
             yield node
 
 
-def _insertion(text: str, component: MappingNode, key: str, value: str) -> tuple[int, str]:
+def _insertion(text: str, component: MappingNode, key: str, value: str, newline: str) -> Insertion:
     first = component.value[0][0]
-    newline = "\r\n" if "\r\n" in text else "\n"
     next_line = newline + text[first.start_mark.index - first.start_mark.column : first.start_mark.index].replace(
         "-", " "
     )

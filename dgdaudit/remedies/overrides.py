@@ -13,6 +13,7 @@ from dgdaudit.model.release import Release
 from dgdaudit.remedies.scoring import improves, severity
 from dgdaudit.rules.components import components_of
 from dgdaudit.rules.engine import take_over, update
+from dgdaudit.rules.reuse import reusing
 from dgdaudit.rules.versions import image_version, runtime_image
 
 FIELD = "runtimeVersionOverride"
@@ -33,6 +34,7 @@ class Override:
     """The first later release that does."""
 
 
+@reusing()
 def propose_override(before: Result, forecaster: Forecaster, version: str) -> Override | None:
     """The fewest components whose override gives the best result, or None where it does not help."""
     manifest, releases = before.manifest, forecaster.scenario.releases

@@ -27,9 +27,9 @@ _known: dict[Hashable, Any] | None = None
 
 @contextmanager
 def reusing() -> Iterator[None]:
-    """Outside this block, nothing is reused."""
+    """Outside this block, nothing is reused. An inner block carries on with the outer one's results."""
     global _known
-    outer, _known = _known, {}
+    outer, _known = _known, {} if _known is None else _known
     try:
         yield
     finally:
