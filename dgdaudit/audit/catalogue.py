@@ -1,6 +1,6 @@
 """All rules, of DGDs and of charts."""
 
-from dgdaudit.audit.chart.catalogue import CHART_RULES
+from dgdaudit.audit.chart.rules import CHART_RULES
 from dgdaudit.audit.rule import Rule
 from dgdaudit.audit.rules import RULES
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import yaml
 
+from dgdaudit.audit.chart.rules import WEBHOOK_OUTAGE
 from dgdaudit.audit.results import Finding, Report, Result, Upgrade, Verdict
 from dgdaudit.audit.rules import GROVE_UPGRADE_NEEDED
 from dgdaudit.audit.runbook import Runbook, Stage
@@ -14,7 +15,6 @@ from dgdaudit.report.gfm import code, fenced, prose, table
 from dgdaudit.report.view.summary import summarize
 from dgdaudit.report.view.words import repeat_command
 
-_OUTAGE_RULE = "webhook-outage"
 _LISTED = 10
 
 
@@ -129,9 +129,9 @@ def _chart(findings: tuple[Finding, ...] | None) -> Iterator[str]:
             " your values, and `dgdaudit handoff` measures it."
         )
         return
-    outages = [finding for finding in findings if finding.rule == _OUTAGE_RULE]
+    outages = [finding for finding in findings if finding.rule == WEBHOOK_OUTAGE.id]
     yield "**Write outage:** " + (" ".join(prose(it.message) for it in outages) or "none expected with these values.")
-    others = [it for it in findings if it.rule != _OUTAGE_RULE and it.verdict is not Verdict.SAFE]
+    others = [it for it in findings if it.rule != WEBHOOK_OUTAGE.id and it.verdict is not Verdict.SAFE]
     if others:
         yield "**The chart:**"
         yield _bullets(list(dict.fromkeys(f"{it.verdict}, {code(it.rule)}: {prose(it.message)}" for it in others)))

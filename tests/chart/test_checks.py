@@ -7,7 +7,7 @@ import pytest
 
 from dgdaudit.audit import chart
 from dgdaudit.audit.chart.audit import audit_charts
-from dgdaudit.audit.chart.catalogue import CHART_RULES
+from dgdaudit.audit.chart.rules import CHART_RULES
 from dgdaudit.audit.chart.sides import ChartSide, Dgds, Subchart
 from dgdaudit.audit.rules import RULES
 from tests.chart.small_chart import crd
@@ -364,5 +364,5 @@ def test_a_dgd_that_could_not_be_converted_is_unknown():
 
 def test_the_catalogue_has_exactly_the_rules_in_use():
     source = "".join(path.read_text() for path in Path(chart.__file__).parent.glob("*.py"))
-    assert set(re.findall(r'(?:Finding\(\s*|rule(?:, \w+)* = )"([a-z-]+)"', source)) == CHART_RULES.keys()
+    assert {getattr(chart.rules, name).id for name in re.findall(r"\brules\.([A-Z_]+)", source)} == CHART_RULES.keys()
     assert not CHART_RULES.keys() & RULES.keys()

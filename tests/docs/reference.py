@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 
 import typer.main
 
-from dgdaudit.audit.chart.catalogue import CHART_RULES
+from dgdaudit.audit.chart.rules import CHART_RULES
 from dgdaudit.audit.results import RANK, Verdict
 from dgdaudit.audit.rules import RULES
 from dgdaudit.cli.main import build_app
@@ -20,7 +20,7 @@ def command_line():
 
 def rules_page():
     return page(
-        GENERATED.format("dgdaudit/audit/rules.py or dgdaudit/audit/chart/catalogue.py"),
+        GENERATED.format("dgdaudit/audit/rules.py or dgdaudit/audit/chart/rules.py"),
         "# Rules",
         "Every finding has one of these ids, which `dgdaudit explain` and [waivers](ci.md#waivers) take. The verdict is"
         " the rule's usual one;\na finding can have another, where the meaning says so or its cause is unconfirmed."

@@ -1,5 +1,6 @@
 """Every check of a chart upgrade."""
 
+from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.availability import availability_findings
 from dgdaudit.audit.chart.crds import crd_findings
 from dgdaudit.audit.chart.objects import object_findings
@@ -8,14 +9,14 @@ from dgdaudit.audit.chart.settings import image_findings, setting_findings
 from dgdaudit.audit.chart.sides import ChartSide, Dgds
 from dgdaudit.audit.chart.subcharts import subchart_findings
 from dgdaudit.audit.chart.values import value_findings
-from dgdaudit.audit.results import RANK, Finding, Verdict
+from dgdaudit.audit.results import RANK, Finding
 
 
 def audit_charts(old: ChartSide, new: ChartSide, dgds: Dgds) -> list[Finding]:
     """Worst first."""
     if new.refused:
         message = f"Helm refuses the new chart with these values, so only its CRDs were checked: {new.refused}"
-        findings = [Finding("chart-refused", Verdict.BREAKS, message, remedy="Correct the values, and audit again.")]
+        findings = [rules.CHART_REFUSED.finding(message)]
     else:
         findings = [
             *subchart_findings(old, new, dgds),

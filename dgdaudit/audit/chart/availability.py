@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from dgdaudit.audit.chart.sides import ChartSide, some
-from dgdaudit.audit.results import Finding, Verdict
+from dgdaudit.audit.chart import rules
+from dgdaudit.audit.chart.sides import WORKLOADS, ChartSide, some
+from dgdaudit.audit.results import Finding
 from dgdaudit.model.objects import Json, dig, reference_to
 from dgdaudit.model.words import count
 
 WEBHOOKS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
-WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 OUTAGE_REMEDY = (
     "Run two replicas with a rolling update and a disruption budget where the chart allows it; "
     "otherwise pause deployments and autoscalers for the upgrade."
@@ -32,10 +32,7 @@ def availability_findings(side: ChartSide) -> Iterator[Finding]:
                 )
         if unserved := [str(hook.get("name")) for hook, backends in served if not backends]:
             message = f"No pod of the chart answers the fail-closed {some(unserved)}, so availability was not checked."
-            remedy = "Check what serves the Service or URL that it names."
-            yield Finding(
-                "webhook-unserved", Verdict.UNKNOWN, message, object=reference_to(configuration), remedy=remedy
-            )
+            yield rules.WEBHOOK_UNSERVED.finding(message, object=reference_to(configuration))
     for index, workload in enumerate(workloads):
         covering = [budget for budget in budgets if _covers(budget, workload, side)]
         if index in guarded:
@@ -46,9 +43,7 @@ def availability_findings(side: ChartSide) -> Iterator[Finding]:
             message = (
                 f"{some(map(reference_to, covering))} all select its pods. Kubernetes evicts no pod with two budgets."
             )
-            yield Finding(
-                "budget-blocks-drain", Verdict.WARNS, message, object=reference_to(workload), remedy="Keep one."
-            )
+            yield rules.BUDGET_BLOCKS_DRAIN.finding(message, object=reference_to(workload), remedy="Keep one.")
     for budget in budgets:
         yield from _budget_findings(budget, [each for each in workloads if _covers(budget, each, side)], side)
 
@@ -88,13 +83,12 @@ def _webhook_findings(workload: Json, resources: list[str], has_budget: bool) ->
             f"It serves fail-closed webhooks with {' and '.join(gaps)}. "
             f"Writes to {some(sorted(resources))} are refused when {when}, until a pod is ready again."
         )
-        yield Finding("webhook-outage", Verdict.WARNS, message, object=reference, remedy=OUTAGE_REMEDY)
+        yield rules.WEBHOOK_OUTAGE.finding(message, object=reference, remedy=OUTAGE_REMEDY)
     if not has_budget:
         message = (
             "It serves fail-closed webhooks, and no PodDisruptionBudget keeps a node drain from taking all its pods."
         )
-        remedy = "Run two replicas, and add a budget with maxUnavailable: 1."
-        yield Finding("budget-missing", Verdict.WARNS, message, object=reference, remedy=remedy)
+        yield rules.BUDGET_MISSING.finding(message, object=reference)
 
 
 def _conversion_findings(operator: Json, side: ChartSide) -> Iterator[Finding]:
@@ -106,7 +100,7 @@ def _conversion_findings(operator: Json, side: ChartSide) -> Iterator[Finding]:
             f"It converts {some(converted)} between API versions, with {' and '.join(gaps)}. Conversion has no failure "
             "policy: while it is down, requests for a version other than the stored one fail."
         )
-        yield Finding("conversion-outage", Verdict.WARNS, message, object=reference_to(operator), remedy=OUTAGE_REMEDY)
+        yield rules.CONVERSION_OUTAGE.finding(message, object=reference_to(operator), remedy=OUTAGE_REMEDY)
 
 
 def _budget_findings(budget: Json, covered: list[Json], side: ChartSide) -> Iterator[Finding]:
@@ -121,7 +115,7 @@ def _budget_findings(budget: Json, covered: list[Json], side: ChartSide) -> Iter
             )
         message += " It can hold up the eviction of pods that belong to something else."
         remedy = "Render it only together with its workload, and select that workload's labels."
-        yield Finding("budget-selects-others", Verdict.WARNS, message, object=reference, new=selector, remedy=remedy)
+        yield rules.BUDGET_SELECTS_OTHERS.finding(message, object=reference, new=selector, remedy=remedy)
     replicas = sum(_replicas(workload) for workload in covered if workload["kind"] != "DaemonSet")
     # Kubernetes rounds both kinds of percentage up.
     if spec.get("maxUnavailable") is not None:
@@ -130,16 +124,7 @@ def _budget_findings(budget: Json, covered: list[Json], side: ChartSide) -> Iter
         path, evictable = "minAvailable", replicas - math.ceil(_scaled(spec.get("minAvailable") or 0, replicas))
     if replicas and evictable <= 0:
         message = f"It allows no eviction among its {count(replicas, 'pod')}, so draining their node hangs."
-        remedy = "Raise the replicas, or use maxUnavailable: 1."
-        yield Finding(
-            "budget-blocks-drain",
-            Verdict.WARNS,
-            message,
-            object=reference,
-            path=f"spec.{path}",
-            new=spec[path],
-            remedy=remedy,
-        )
+        yield rules.BUDGET_BLOCKS_DRAIN.finding(message, object=reference, path=f"spec.{path}", new=spec[path])
 
 
 def _replicas(workload: Json) -> int:

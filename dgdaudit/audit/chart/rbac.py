@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from itertools import product
 from typing import NamedTuple
 
+from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.sides import ChartSide
-from dgdaudit.audit.results import Finding, Verdict
+from dgdaudit.audit.results import Finding
 from dgdaudit.model.objects import Json, dig, reference_to
 
 ANY = "*"
@@ -36,9 +37,9 @@ def rbac_findings(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
     for holder in sorted(before.keys() | after.keys()):
         had, has = before.get(holder, set()), after.get(holder, set())
         if gained := _described(_beyond(has, had)):
-            yield Finding("rbac-gained", Verdict.WARNS, f"It may now {'; '.join(gained)}.", object=holder)
+            yield rules.RBAC_GAINED.finding(f"It may now {'; '.join(gained)}.", object=holder)
         if (holder in after or holder in remaining) and (lost := _described(_beyond(had, has))):
-            yield Finding("rbac-lost", Verdict.WARNS, f"It may no longer {'; '.join(lost)}.", object=holder)
+            yield rules.RBAC_LOST.finding(f"It may no longer {'; '.join(lost)}.", object=holder)
 
 
 def _holders(side: ChartSide) -> dict[str, set[Permission]]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.sides import ChartSide, Dgds, leaves, some
-from dgdaudit.audit.results import ABSENT, Finding, Verdict
+from dgdaudit.audit.results import ABSENT, Difference, Finding, Verdict
 from dgdaudit.model.names import SUBCHART
 from dgdaudit.model.objects import reference_to
 
@@ -59,8 +60,8 @@ def setting_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Fin
     if (old.config is None) != (new.config is None) or (is_dynamo and new.config is None):
         side = "old" if old.config is None else "new"
         message = f"The {side} chart renders no OperatorConfiguration, so the operator's settings were not compared."
-        yield Finding(
-            "setting-changed", Verdict.UNKNOWN, message, remedy="`dgdaudit handoff` shows what happens to pods."
+        yield rules.SETTING_CHANGED.finding(
+            message, verdict=Verdict.UNKNOWN, remedy="`dgdaudit handoff` shows what happens to pods."
         )
         return
     before, after = _settings(old), _settings(new)
@@ -106,7 +107,9 @@ def _setting_finding(path: str, was: Any, now: Any, dgds: Dgds) -> Finding:
         remedy = KEEPERS.get(path) if now is ABSENT else None
         remedy = remedy or "Set the Helm value behind it, so that it stays as it was."
     message = f"The operator's setting {path} {what}. {effect}."
-    return Finding("setting-changed", verdict, message, path=path, old=was, new=now, remedy=remedy, affected=affected)
+    return rules.SETTING_CHANGED.finding(
+        message, Difference(path, was, now), verdict=verdict, remedy=remedy, affected=affected
+    )
 
 
 def _has_field(value: Any, name: str) -> bool:
@@ -130,7 +133,9 @@ def image_findings(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
         message = f"The operator's image stays the same, though the chart is now for {new.app_version}."
     elif digest or not pinned:
         message = f"The operator's image is taken to be {new.app_version}; its name does not show that."
-        yield Finding("image-pinned", SAFE, message, object=reference_to(new.deployment), new=image)
+        yield rules.IMAGE_PINNED.finding(
+            message, verdict=SAFE, object=reference_to(new.deployment), new=image, remedy=None
+        )
         return
     else:
         return
@@ -139,7 +144,9 @@ def image_findings(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
         verdict = Verdict.BREAKS
         message += f" The chart now passes {some(flags)}, and a manager exits on a flag that it does not know."
     remedy = f"Remove {SUBCHART}.controllerManager.manager.image.tag from your values, or set it to {new.app_version}."
-    yield Finding("image-pinned", verdict, message, object=reference_to(new.deployment), new=image, remedy=remedy)
+    yield rules.IMAGE_PINNED.finding(
+        message, verdict=verdict, object=reference_to(new.deployment), new=image, remedy=remedy
+    )
 
 
 def _flags(side: ChartSide) -> set[str]:

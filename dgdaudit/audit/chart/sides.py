@@ -8,6 +8,7 @@ from dgdaudit.model import words
 from dgdaudit.model.objects import Json, annotations_of, dig, key_of
 
 NAMES_SHOWN = 6
+WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet")
 
 Identity = tuple[str, str, str, str]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.sides import ChartSide, Dgds, Subchart, some
 from dgdaudit.audit.diff import differences
 from dgdaudit.audit.results import ABSENT, Finding, Verdict
@@ -26,9 +27,7 @@ def subchart_findings(old: ChartSide, new: ChartSide, dgds: Dgds) -> Iterator[Fi
         elif after.enabled and name != SUBCHART and (not before.enabled or before.version != after.version):
             was = before.version if before.enabled else ABSENT
             message = f"The dependency {name} {'changes version' if before.enabled else 'is now installed'}."
-            yield Finding(
-                "dependency-changed", Verdict.SAFE, message, object=f"Chart/{name}", old=was, new=after.version
-            )
+            yield rules.DEPENDENCY_CHANGED.finding(message, object=f"Chart/{name}", old=was, new=after.version)
 
 
 def _removed(name: str, old: ChartSide, after: Subchart, dgds: Dgds) -> Finding:
@@ -51,10 +50,9 @@ def _removed(name: str, old: ChartSide, after: Subchart, dgds: Dgds) -> Finding:
         verdict, use = Verdict.UNKNOWN, "dgdaudit cannot tell whether running DGDs use it."
     switch = (after.condition or "").partition(",")[0].strip()
     remedy = f"Keep it with --set {switch}=true." if switch else "Install it on its own before the upgrade."
-    return Finding(
-        "dependency-removed",
-        verdict,
+    return rules.DEPENDENCY_REMOVED.finding(
         f"{message} {use}",
+        verdict=verdict,
         object=f"Chart/{name}",
         path=switch or None,
         old=True if switch else ABSENT,
@@ -80,10 +78,9 @@ def _unrendered(name: str, before: Subchart, after: Subchart, names: set[str]) -
             )
     else:
         verdict, unchecked = Verdict.UNKNOWN, "Its objects, CRDs and webhooks were not checked"
-    return Finding(
-        "dependency-not-rendered",
-        verdict,
+    return rules.DEPENDENCY_NOT_RENDERED.finding(
         f"The dependency {name} is enabled, but is not under charts/ on both sides. {unchecked}.",
+        verdict=verdict,
         object=f"Chart/{name}",
         old=before.version if before.enabled else ABSENT,
         new=after.version,

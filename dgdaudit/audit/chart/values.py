@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.sides import ChartSide, leaves, some
 from dgdaudit.audit.results import Finding, Verdict
 from dgdaudit.model.objects import Json
@@ -30,17 +31,14 @@ def value_findings(old: ChartSide, new: ChartSide) -> Iterator[Finding]:
     idle = unread(old, ignored)
     for path in (_dotted(keys) for keys in ignored if keys not in idle):
         message = f"The old chart reads your value {path}. The new one ignores it."
-        remedy = "Look for its successor in the new chart's values.yaml."
-        yield Finding("value-ignored", Verdict.WARNS, message, path=path, remedy=remedy)
+        yield rules.VALUE_IGNORED.finding(message, path=path)
     if idle:
         message = f"These values change nothing that either chart renders: {some(map(_dotted, idle))}."
-        yield Finding(
-            "value-idle", Verdict.SAFE, message, remedy="They may be misspelt, or belong to a feature that is off."
-        )
+        yield rules.VALUE_IDLE.finding(message, remedy="They may be misspelt, or belong to a feature that is off.")
     if rest:
         message = f"Only {MAX_TRIED} values are tried. Not checked: {some(map(_dotted, rest))}."
-        yield Finding(
-            "value-ignored", Verdict.UNKNOWN, message, remedy="Give only the values that differ from the defaults."
+        yield rules.VALUE_IGNORED.finding(
+            message, verdict=Verdict.UNKNOWN, remedy="Give only the values that differ from the defaults."
         )
 
 
