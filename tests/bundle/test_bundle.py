@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from dgdaudit.audit.compare import compare
 from dgdaudit.audit.results import Column, Finding, HashCell, Upgrade, Verdict
@@ -14,10 +13,10 @@ from dgdaudit.bundle.archive import read_archive, write_archive
 from dgdaudit.bundle.local import Machine
 from dgdaudit.bundle.verification import verify_bundle
 from dgdaudit.bundle.write import write_bundle
-from dgdaudit.cli.main import build_app
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.objects import HASH_ANNOTATIONS
 from dgdaudit.model.snapshot import Snapshot
+from tests.commands import dgdaudit
 from tests.report.reports import dgd, report, result
 
 SECRET = "hf_Zq81LmNo77xy"
@@ -214,12 +213,12 @@ def test_limits(tmp_path, monkeypatch, name, limit):
 
 
 def test_the_command_exits_0_for_a_sound_bundle_whatever_its_verdicts(tmp_path):
-    path, app = write(tmp_path / "bundle"), build_app(("verify",))
-    sound = CliRunner().invoke(app, ["verify", str(path)])
-    assert (sound.exit_code, sound.stdout.splitlines()[0]) == (0, "rolls    prod/rolling, 1.4.0 to 1.5.0 under lws")
+    path = write(tmp_path / "bundle")
+    sound = dgdaudit("verify", path)
+    assert (sound.code, sound.out.splitlines()[0]) == (0, "rolls    prod/rolling, 1.4.0 to 1.5.0 under lws")
     (path / "report.md").write_text("safe")
-    changed = CliRunner().invoke(app, ["verify", str(path)])
-    assert (changed.exit_code, changed.stdout.splitlines()[-1]) == (1, "Not verified: 1 problem.")
+    changed = dgdaudit("verify", path)
+    assert (changed.code, changed.out.splitlines()[-1]) == (1, "Not verified: 1 problem.")
 
 
 def test_a_place_that_cannot_take_a_bundle_is_refused_before_the_run(tmp_path):

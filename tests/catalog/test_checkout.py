@@ -2,13 +2,12 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from typer.testing import CliRunner
 
 from dgdaudit.catalog import checkout as checkouts
 from dgdaudit.catalog.checkout import checkout
 from dgdaudit.catalog.releases import catalog
-from dgdaudit.cli.releases import releases
 from dgdaudit.model.errors import UserError
+from tests.commands import dgdaudit
 
 UNPINNED = catalog().release("1.4.1")
 
@@ -72,9 +71,9 @@ def test_the_cache_answers_offline(clone, pinned):
 
 def test_a_tag_is_called_unverified(clone):
     git(clone, "tag", "--annotate", "--message=release", "v1.4.1")
-    result = CliRunner().invoke(releases, ["checkout", "v1.4.1", "--repo", str(clone)])
-    assert f"{git(clone, 'rev-parse', 'HEAD').strip()} (unverified" in result.stderr
-    assert result.stdout == f"{checkout(UNPINNED, str(clone)).folder}\n"
+    result = dgdaudit("releases", "checkout", "v1.4.1", "--repo", str(clone))
+    assert f"{git(clone, 'rev-parse', 'HEAD').strip()} (unverified" in result.err
+    assert result.out == f"{checkout(UNPINNED, str(clone)).folder}\n"
 
 
 def test_a_tag_never_stands_in_for_a_missing_pin(clone, tmp_path):

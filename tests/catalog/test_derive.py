@@ -2,12 +2,11 @@ import json
 
 import pytest
 import yaml
-from typer.testing import CliRunner
 
 from dgdaudit.catalog.derive import derive
 from dgdaudit.catalog.layouts import Layout
-from dgdaudit.cli.releases import releases
 from dgdaudit.model.errors import UserError
+from tests.commands import dgdaudit
 
 GO_MOD = """module example.com/dynamo/deploy/operator
 
@@ -177,9 +176,9 @@ def test_another_folder_is_refused(tmp_path):
 
 @pytest.mark.usefixtures("operator")
 def test_the_command_writes_what_differs_from_a_base(tmp_path):
-    arguments = ["derive", str(tmp_path), "--module", f"example.com/Parts={tmp_path / 'parts'}"]
-    assert json.loads(CliRunner().invoke(releases, arguments).stdout) == derived(tmp_path)
-    CliRunner().invoke(releases, [*arguments, "--base", "1.0.2", "--output", str(tmp_path / "table.json")])
+    arguments = ["releases", "derive", str(tmp_path), "--module", f"example.com/Parts={tmp_path / 'parts'}"]
+    assert dgdaudit(*arguments).json == derived(tmp_path)
+    dgdaudit(*arguments, "--base", "1.0.2", "--output", str(tmp_path / "table.json"))
     stored = json.loads((tmp_path / "table.json").read_text())
     assert (stored["base"], stored["types"]["core.Container"]) == ("1.0.2", None)
-    assert "NAME=FOLDER" in str(CliRunner().invoke(releases, [*arguments[:3], "oops"]).exception)
+    assert "NAME=FOLDER" in dgdaudit(*arguments[:4], "oops").err

@@ -1,13 +1,12 @@
 """`dgdaudit chart` from end to end, with real Helm."""
 
 import json
-import sys
 
 import pytest
 
 from dgdaudit.chart.report import chart_findings
-from dgdaudit.cli.main import main
 from tests.chart.small_chart import OPERATOR, crd, packaged, small_chart, subchart, write
+from tests.commands import dgdaudit
 
 IMAGE_TAG = "dynamo-operator.controllerManager.manager.image.tag"
 AVAILABLE = {
@@ -25,7 +24,7 @@ spec: {maxUnavailable: 1, selector: {matchLabels: {app: manager}}}
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capfd):
+def run(tmp_path, monkeypatch):
     """Takes the options of two small charts, or sources. Returns the exit code, findings by rule, and all output."""
     monkeypatch.chdir(tmp_path)
 
@@ -34,12 +33,9 @@ def run(tmp_path, monkeypatch, capfd):
 
     def run(old, new, *arguments):
         sides = ["--from", source("old", "1.3.0", old), *([] if new is None else ["--to", source("new", "1.4.0", new)])]
-        monkeypatch.setattr(sys, "argv", ["dgdaudit", "chart", *sides, "--format", "json", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capfd.readouterr()
-        findings = json.loads(out)["findings"] if out else []
-        return ended.value.code, {finding["rule"]: finding for finding in reversed(findings)}, out + err
+        done = dgdaudit("chart", *sides, "--format", "json", *arguments)
+        findings = done.json["findings"] if done.out else []
+        return done.code, {finding["rule"]: finding for finding in reversed(findings)}, done.out + done.err
 
     return run
 
