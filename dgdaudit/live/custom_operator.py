@@ -15,9 +15,10 @@ from dgdaudit.live.local_operator import LocalOperator, checksum
 from dgdaudit.live.logs import tail
 from dgdaudit.live.processes import free_port, is_listening
 from dgdaudit.live.reconciles import Reconcile
-from dgdaudit.live.webhooks import WEBHOOK_KINDS, WebhookServer, register_webhooks
+from dgdaudit.live.webhooks import WebhookServer, register_webhooks
 from dgdaudit.manifests.documents import parse, read_documents
 from dgdaudit.model.errors import UserError
+from dgdaudit.model.names import WEBHOOK_KINDS
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.snapshot import Snapshot
 

@@ -18,10 +18,10 @@ from dgdaudit.live.local_operator import LocalOperator, checksum
 from dgdaudit.live.processes import free_port, is_listening
 from dgdaudit.live.reconciles import CONTROLLER_RUNTIME_FLAGS, Reconcile, controller_runtime_reconciles
 from dgdaudit.live.rendering import render
-from dgdaudit.live.webhooks import WEBHOOK_KINDS, WebhookServer, register_webhooks
+from dgdaudit.live.webhooks import WebhookServer, register_webhooks
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation
-from dgdaudit.model.names import SUBCHART
+from dgdaudit.model.names import SUBCHART, WEBHOOK_KINDS
 from dgdaudit.model.objects import DGD_KIND, Json, dig
 from dgdaudit.model.snapshot import Snapshot
 

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from dgdaudit.live.control_plane import ControlPlane
 from dgdaudit.live.kube import Kube
+from dgdaudit.model.names import WEBHOOK_KINDS
 from dgdaudit.model.objects import Json, dig, without
 
-WEBHOOK_KINDS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 RESTORER = "dgdaudit-restorer"
 """The user whose writes pass every admission webhook by, so that an exported object is stored as it was."""
 

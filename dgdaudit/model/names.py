@@ -32,9 +32,12 @@ NVIDIA_GPU = "nvidia.com/gpu"
 GPU_CLAIM = "intrapod-shared-gpu"
 VLLM_CACHE = "/root/.cache/vllm"
 GROVE_API = "grove.io/v1alpha1"
+GROVE_NAME_BUDGET, SHORTEST_SET_NAME = 45, 8
+"""Characters: for a set, a scaling group and a clique together, and for a set whose name is shortened."""
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 RENDERED_KINDS = frozenset({"PodCliqueSet", "LeaderWorkerSet", "Deployment", "Service", "InferencePool"})
+WEBHOOK_KINDS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
 WORKER_TYPES = frozenset({"worker", "prefill", "decode"})
 
 

@@ -43,7 +43,7 @@ def image(dice: Dice, program: str) -> tuple[str, bool]:
 
 def command_line(dice: Dice, program: str) -> Json:
     """`command` and `args` that start dynamo.<program>."""
-    python, words = dice.pick(("python3", "python3", "python", "/opt/venv/bin/python3.12")), []
+    python, words = dice.pick(("python3", "python3", "python", "/usr/local/bin/python3.12")), []
     if program not in ("frontend", "planner"):
         words += ["--model", "Qwen/Qwen3-0.6B"]
     for flag, value in dice.some(_FLAGS[program], 0.5).items():

@@ -8,10 +8,10 @@ from typing import Any
 from dgdaudit.audit.chart import rules
 from dgdaudit.audit.chart.sides import WORKLOADS, ChartSide, some
 from dgdaudit.audit.results import Finding
+from dgdaudit.model.names import WEBHOOK_KINDS
 from dgdaudit.model.objects import Json, dig, reference_to
 from dgdaudit.model.words import count
 
-WEBHOOKS = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
 OUTAGE_REMEDY = (
     "Run two replicas with a rolling update and a disruption budget where the chart allows it; "
     "otherwise pause deployments and autoscalers for the upgrade."
@@ -22,7 +22,7 @@ def availability_findings(side: ChartSide) -> Iterator[Finding]:
     workloads = side.of_kind(*WORKLOADS)
     budgets = side.of_kind("PodDisruptionBudget")
     guarded: dict[int, list[str]] = defaultdict(list)
-    for configuration in side.of_kind(*WEBHOOKS):
+    for configuration in side.of_kind(*WEBHOOK_KINDS):
         closed = [hook for hook in configuration.get("webhooks") or [] if hook.get("failurePolicy") != "Ignore"]
         served = [(hook, _behind(hook, side, workloads)) for hook in closed]
         for hook, backends in served:

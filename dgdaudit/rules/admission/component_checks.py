@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION, EXECUTOR_ANNOTATION, FRONTEND_SIDECAR_CONTAINER, WORKER_TYPES
+from dgdaudit.model.names import (
+    ENABLE_GROVE_ANNOTATION,
+    EXECUTOR_ANNOTATION,
+    FRONTEND_SIDECAR_CONTAINER,
+    GROVE_NAME_BUDGET,
+    SHORTEST_SET_NAME,
+    WORKER_TYPES,
+)
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.admission.feature_checks import FEATURE_GROUPS
 from dgdaudit.rules.admission.request import (
@@ -20,8 +27,6 @@ from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, image_version, runtime_version
 from dgdaudit.rules.wire import quantity_value
 
-_NAME_LIMIT = 45
-_SHORTEST_SET_NAME = 8
 _RUST_EPP = (1, 5, 0)
 _DYNAMO_TYPES = WORKER_TYPES | {"frontend", "planner", "epp"}
 
@@ -34,13 +39,13 @@ def _name_overrun(part: Part) -> int:
         length += length + len(suffix)
     request = part.request
     graph = len(request.dgd.body["metadata"]["name"])
-    if graph + length <= _NAME_LIMIT or request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false":
+    if graph + length <= GROVE_NAME_BUDGET or request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false":
         return 0
     if not request.on_grove and part.release.has("name-limit-only-with-grove"):
         return 0
     if part.release.has("long-graph-names-admitted"):
-        graph = min(graph, _SHORTEST_SET_NAME)
-    return max(0, graph + length - _NAME_LIMIT)
+        graph = min(graph, SHORTEST_SET_NAME)
+    return max(0, graph + length - GROVE_NAME_BUDGET)
 
 
 def _image(part: Part) -> str:
@@ -96,7 +101,7 @@ def _unfit_for_sidecar_mode(part: Part) -> str:
 _ALWAYS = (
     Check(
         _name_overrun,
-        f"with the DGD's name, its Grove names exceed {_NAME_LIMIT} characters by {{}}; shorten the names",
+        f"with the DGD's name, its Grove names exceed {GROVE_NAME_BUDGET} characters by {{}}; shorten the names",
     ),
     Check(lambda part: not part.image, "its main container needs an image", Span("main-image-required"), _image),
     Check(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dgdaudit.model.names import GROVE_NAME_BUDGET, SHORTEST_SET_NAME
 from dgdaudit.model.objects import ALPHA, Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.components import node_count
@@ -11,9 +12,6 @@ from dgdaudit.rules.outcomes import Unsupported
 from dgdaudit.rules.pods import Role, dynamo_namespace
 from dgdaudit.rules.workloads.metadata import Strings, strings
 from dgdaudit.rules.workloads.naming import shortened
-
-_GROVE_NAME_BUDGET = 45
-_SHORTEST_SET_NAME = 8
 
 
 class Slot(NamedTuple):
@@ -73,7 +71,7 @@ def clique_set_name(dgd: Json, release: Release) -> str:
         len(component) + (max(len(slot.name) for slot in _slots(component, spec)) if _grouped(spec) else 0)
         for component, _, spec in components_of(dgd)
     ]
-    limit = max(_GROVE_NAME_BUDGET - max(taken, default=0), _SHORTEST_SET_NAME)
+    limit = max(GROVE_NAME_BUDGET - max(taken, default=0), SHORTEST_SET_NAME)
     return shortened(name, limit) if len(name) > limit and release.has("clique-set-name-shortened") else name
 
 
