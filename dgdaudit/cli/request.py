@@ -50,10 +50,17 @@ def sides_of(
     secrets = known_pull_secrets(found_secrets, config.pull_secrets)
     if installed:
         return _sides_in_cluster(config, installed, old, new, secrets or ())
-    provider = config.provider or provider_from_values(old) or provider_from_values(new)
+    switched = _switched_to(old, new)
+    provider = config.provider or provider_from_values(old)
     before = Installation(provider or Provider.GROVE, old, secrets or ())
-    after = Installation(config.provider or provider_from_values(new) or before.provider, new, secrets or ())
-    return Sides(before, after, provider is not None, recorded or secrets is not None)
+    after = Installation(switched or before.provider, new, secrets or ())
+    return Sides(before, after, provider is not None, recorded or secrets is not None, switched is not None)
+
+
+def _switched_to(old: Json, new: Json) -> Provider | None:
+    """Where the two sides' values differ on Grove. The chart leaves it off unless they turn it on."""
+    was, becomes = provider_from_values(old), provider_from_values(new)
+    return None if was == becomes or (was is Provider.LWS and not becomes) else becomes or Provider.LWS
 
 
 def _sides_in_cluster(
@@ -64,8 +71,10 @@ def _sides_in_cluster(
     if found.config is not None and (release := catalog().find(config.old or installed.version or "")):
         carried = merge_values(values_behind(found, release), carried)
     before = replace(found, provider=config.provider or found.provider, values=merge_values(carried, old))
-    provider = config.provider or provider_from_values(new) or found.provider
-    return Sides(before, replace(found, provider=provider, values=merge_values(carried, new), config=None))
+    switched = _switched_to(old, new) if provider_from_values(new) else None
+    provider = switched or config.provider or provider_from_values(new) or found.provider
+    after = replace(found, provider=provider, values=merge_values(carried, new), config=None)
+    return Sides(before, after, switches_grove=provider is not before.provider)
 
 
 def with_cluster_facts(config: Config, inputs: Inputs) -> Config:

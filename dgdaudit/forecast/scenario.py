@@ -21,9 +21,12 @@ class Sides:
     """For every release after the first."""
     provider_known: bool = True
     pull_secrets_known: bool = True
+    switches_grove: bool = False
+    """The upgrade's own values turn Grove on or off, which settles the new side's provider."""
 
     def under(self, provider: Provider) -> Self:
-        return replace(self, old=replace(self.old, provider=provider), new=replace(self.new, provider=provider))
+        new = self.new if self.switches_grove else replace(self.new, provider=provider)
+        return replace(self, old=replace(self.old, provider=provider), new=new)
 
 
 @dataclass(frozen=True, slots=True)

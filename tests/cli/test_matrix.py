@@ -100,6 +100,23 @@ def test_providers(options, providers):
     assert [upgrade["provider"] for upgrade in matrix(graph(), "1.4.0", "1.5.0", *options).upgrades] == providers
 
 
+@pytest.mark.parametrize(
+    ("options", "verdicts"),
+    [
+        (["--to-values=on.yaml"], {"grove": "safe", "lws": "rolls"}),
+        (["--to-values=on.yaml", "--provider=lws"], {"lws": "rolls"}),
+        (["--to-values=off.yaml"], {"grove": "breaks", "lws": "safe"}),
+        (["--from-values=on.yaml"], {"grove": "breaks"}),
+        (["--from-values=off.yaml"], {"lws": "safe"}),
+        (["--values=on.yaml"], {"grove": "safe"}),
+    ],
+)
+def test_an_upgrade_that_switches_grove_is_audited_as_a_switch(tmp_path, options, verdicts):
+    (tmp_path / "on.yaml").write_text("global: {grove: {enabled: true}}")
+    (tmp_path / "off.yaml").write_text("global: {grove: {enabled: false}}")
+    assert {it["provider"]: it["verdict"] for it in matrix(graph(), "1.4.0", "1.4.1", *options).upgrades} == verdicts
+
+
 def test_values_apply_to_their_own_side(tmp_path):
     (tmp_path / "nats.yaml").write_text("global: {nats: {install: true}}")
     assert set(matrix(graph(), "1.3.0", "1.4.0").verdicts) == {"rolls"}
