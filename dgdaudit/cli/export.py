@@ -8,7 +8,8 @@ import orjson
 import typer
 
 from dgdaudit.cli import options
-from dgdaudit.cli.output import print_text, write_file
+from dgdaudit.cli.config import Config
+from dgdaudit.cli.output import check_destination, print_text, write_file
 from dgdaudit.manifests.export import saved
 from dgdaudit.manifests.reader import Inputs
 from dgdaudit.model.errors import UserError
@@ -26,6 +27,8 @@ def export(
 
     It holds no Secret's contents. The DGDs are not masked, since their values enter the hash.
     """
+    if file:
+        check_destination(file, Config())
     document = _read(context, namespace, all_namespaces, selector)
     inputs = _inputs(document)
     doubts = [doubt for manifest in inputs.manifests for doubt in manifest.doubts]
@@ -51,7 +54,11 @@ def _read(context: str | None, namespace: str | None, all_namespaces: bool, sele
     kube = Kube.connect(None, context)
     scope = None if all_namespaces else namespace or kube.namespace or "default"
     print(f"Reading {f'namespace {scope}' if scope else 'all namespaces'} of context {kube.context}", file=sys.stderr)
-    return saved(survey(kube, scope, selector))
+    found = survey(kube, scope, selector)
+    if scope and not (found.graphs or found.skipped or found.others):
+        matching = " that the selector matches" if selector else ""
+        raise UserError(f"namespace {scope} holds no DGD{matching}; give another --namespace, or --all-namespaces")
+    return saved(found)
 
 
 def _inputs(document: Json) -> Inputs:

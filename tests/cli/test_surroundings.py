@@ -95,3 +95,8 @@ def test_a_runbook_is_never_written_as_yaml():
 def test_two_reports_never_share_a_file():
     run = dgdaudit("matrix", "safe.json", *UPGRADE, "--format=json", "--format=html", "-o", "r", "-o", "./r")
     assert (run.code, Path("r").exists()) == (2, False)
+
+
+def test_an_export_is_never_written_as_yaml(monkeypatch):
+    monkeypatch.setenv("KUBECONFIG", "none")
+    assert "could overwrite a manifest" in dgdaudit("export", "-o", "dgd.yaml").err

@@ -135,7 +135,8 @@ def test_a_reader_gets_verdicts_in_pages_and_writes_nothing(cluster, run_as, mon
 
 def test_namespace_and_selector(run_as):
     assert verdicts(run_as("reader", *AUDIT, "--cluster", "-n", "prod", "-l", "team=a")) == {"steady": "safe"}
-    assert run_as("reader", *AUDIT, "--cluster").code == 2
+    empty = run_as("reader", *AUDIT, "--cluster")
+    assert (empty.code, "--all-namespaces" in empty.err) == (2, True)
 
 
 def test_new_values_replace_the_installed_settings(run_as):
