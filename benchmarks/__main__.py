@@ -37,9 +37,11 @@ def bench(
     print(_HEADER, flush=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        groups = _groups(folder, sizes or _SIZES, real, operators)
+        prefixes = tuple(only or [""])
+        needs_fleets = _chosen(fleet_jobs(folder), prefixes)
+        groups = _groups(folder, (sizes or _SIZES) if needs_fleets else (), real, operators)
         try:
-            rows = sum(_print_rows(label, jobs, tuple(only or [""]), repeats) for label, jobs in groups)
+            rows = sum(_print_rows(label, jobs, prefixes, repeats) for label, jobs in groups)
         except CommandFailed as failure:
             sys.exit(str(failure))
     if not rows:
@@ -55,9 +57,13 @@ def _groups(folder: Path, sizes: Sequence[int], real: bool, operators: Path | No
         yield "3", handoff_jobs(operators, folder)
 
 
+def _chosen(jobs: Jobs, prefixes: tuple[str, ...]) -> list[str]:
+    return [name for name in list(jobs)[1:] if name.startswith(prefixes)]
+
+
 def _print_rows(label: str, jobs: Jobs, prefixes: tuple[str, ...], repeats: int) -> int:
-    yardstick, *names = jobs
-    if not (chosen := [name for name in names if name.startswith(prefixes)]):
+    yardstick = next(iter(jobs))
+    if not (chosen := _chosen(jobs, prefixes)):
         return 0
     unit = measure(jobs[yardstick], repeats)
     for name in (yardstick, *chosen):

@@ -15,7 +15,7 @@ from dgdaudit.model.progress import tracked
 T = TypeVar("T")
 R = TypeVar("R")
 
-_BATCH = 20
+_BATCH = 10
 _WORTH_A_PROCESS = 50
 _MOST_PROCESSES = 8
 _NOT_SENT_BACK = Manifest({}, "")

@@ -46,6 +46,7 @@ class Route:
     sides: Sides
     origin: Release | None = None
     _variants: dict[tuple[Operator, str], Operator] = field(default_factory=dict)
+    _earlier: dict[Release, Operator] = field(default_factory=dict)
 
     @classmethod
     def along(cls, releases: tuple[Release, ...], sides: Sides, origin: Release | None = None) -> Self:
@@ -59,6 +60,12 @@ class Route:
             return frozenset()
         crossed = (catalog().between(old.release, new.release) for old, new in pairwise(self.operators))
         return frozenset(change.name for changes in crossed for change in changes if change.needs_pull_secrets)
+
+    def earlier(self, release: Release) -> Operator:
+        """An operator that ran before the route's first, and was installed like it."""
+        if release not in self._earlier:
+            self._earlier[release] = operator_for(release, self.sides.old)
+        return self._earlier[release]
 
     def toggled(self, position: int, change: str) -> Operator:
         """One of the operators as it would be with one change switched the other way."""

@@ -12,7 +12,6 @@ from dgdaudit.model.objects import Json, is_exported
 from dgdaudit.model.release import Release
 from dgdaudit.model.snapshot import Snapshot
 from dgdaudit.rules.engine import adopt, create, take_over
-from dgdaudit.rules.settings import operator_for
 
 
 class Start(NamedTuple):
@@ -47,9 +46,9 @@ def start_of(manifest: Manifest, route: Route) -> Start:
 def _carried(dgd: Json, origin: Release, route: Route) -> Snapshot:
     """Created under `origin`, and handed on until the route's first operator has it."""
     first = route.operators[0]
-    snapshot = create(dgd, operator_for(origin, route.sides.old))
+    snapshot = create(dgd, route.earlier(origin))
     for release in stops(origin, first.release)[1:-1]:
-        snapshot = take_over(snapshot, operator_for(release, route.sides.old))
+        snapshot = take_over(snapshot, route.earlier(release))
     return take_over(snapshot, first)
 
 

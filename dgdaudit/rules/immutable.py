@@ -64,7 +64,7 @@ def _pod_clique_set(old: Json, new: Json, release: Release) -> Iterator[_Change]
         ordered = field == "cliques" and new["cliqueStartupType"] != _ANY_ORDER
         if before.keys() != after.keys() or (ordered and list(before) != list(after)):
             yield f"{path}.{field}", list(before), list(after)
-        for name in (name for name in after if name in before):
+        for name in (name for name in after if before.get(name, after[name]) != after[name]):
             member = (f"{path}.{field}[{name}]", before[name], after[name])
             yield from _changed(*member, *always)
             yield from _topology(*member)

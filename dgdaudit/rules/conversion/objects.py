@@ -19,6 +19,7 @@ _BETA_NAMES = {
     "service": "component",
     "updatedServices": "updatedComponents",
 }
+_OUTLINE = ("labels", "annotations", "subComponentType")
 _ALPHA_NAMES = {beta: alpha for alpha, beta in _BETA_NAMES.items()}
 
 
@@ -57,7 +58,8 @@ def service_outlines(dgd: Json, release: Release) -> dict[str, Json]:
     outlines = {}
     for component in dgd["spec"].get("components") or ():
         subtype = {"subComponentType": component["type"]} if component.get("type") in ("prefill", "decode") else {}
-        outlines[component["name"]] = (saved.get(component["name"]) or {}) | subtype
+        service = saved.get(component["name"]) or {}
+        outlines[component["name"]] = {key: service[key] for key in _OUTLINE if key in service} | subtype
     return outlines
 
 

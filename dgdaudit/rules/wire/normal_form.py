@@ -12,6 +12,7 @@ from dgdaudit.rules.reuse import BULKY, by_content
 from dgdaudit.rules.wire.scalars import BASIC, ENCODED, Convert, mismatch
 
 _OMITTED = object()
+_VARIABLE = "core.EnvVar"
 _MOST_PLANS = 4096
 # A field's name, the Python type that needs no converting, its converter, whether it is written when empty, and what
 # is written when it is absent.
@@ -47,7 +48,9 @@ def _converter(layout: Layout, go_type: str) -> Convert:
     if go_type.startswith("*"):
         return _converter(layout, go_type[1:])
     if go_type.startswith("[]"):
-        return _list(layout, go_type.removeprefix("[]"))
+        convert = _list(layout, go_type.removeprefix("[]"))
+        # One list of variables turns up in both API versions, and again in what conversion sets aside.
+        return by_content(convert, (_list, digest(layout, "types", _VARIABLE))) if go_type[2:] == _VARIABLE else convert
     if go_type.startswith("map[string]"):
         return _map(layout, go_type.removeprefix("map[string]"))
     scalar = BASIC.get(go_type) or ENCODED.get(go_type)

@@ -36,7 +36,9 @@ def grove_objects(
 ) -> list[Json]:
     """`alpha` saves a conversion. `worker_hash` goes on the workers, and `restart_at` names those being restarted."""
     alpha = alpha or to_alpha(dgd, operator.release)
-    return _objects(without_bookkeeping(dgd), by_identity(existing), alpha, worker_hash, restart_at, operator)
+    bare = without_bookkeeping(dgd)
+    bare["metadata"]["annotations"].pop(SPEC_ANNOTATIONS[DGD_KIND], None)
+    return _objects(bare, by_identity(existing), alpha, worker_hash, restart_at, operator)
 
 
 @reused
@@ -59,7 +61,7 @@ def _objects(
         if worker_hash and member.type in WORKER_TYPES:
             member.labels = {**member.labels, WORKER_HASH_LABEL: worker_hash}
     graph = Graph(
-        _shared_by_components(dgd),
+        {**dgd, "spec": without(dgd["spec"], "components", "services")},
         operator,
         discovery=discovery_backend(annotations_of(dgd), operator),
         has_picker=any(member.type == "epp" for member in members),
@@ -83,13 +85,6 @@ def grove_is_suffixed(dgd: Json, operator: Operator, existing: Existing) -> bool
         for name, component_type, _ in components_of(dgd)
         if component_type in WORKER_TYPES
     )
-
-
-def _shared_by_components(dgd: Json) -> Json:
-    shared = without_bookkeeping(dgd)
-    shared["metadata"]["annotations"].pop(SPEC_ANNOTATIONS[DGD_KIND], None)
-    shared["spec"] = without(dgd["spec"], "components", "services")
-    return shared
 
 
 def _keep_legacy_type(member: Member, stored: list[Json], release: Release) -> None:
