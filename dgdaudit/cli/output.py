@@ -92,8 +92,9 @@ def print_text(text: str) -> None:
         sys.stdout.buffer.write(text.encode(errors="replace"))
         sys.stdout.buffer.flush()
     except OSError as error:
-        # What is still buffered would fail again when the interpreter exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # What is still buffered would fail again when the interpreter exits, and after `2>&1` so would stderr.
+        for stream in [it for it in (sys.stdout, sys.stderr) if os.path.sameopenfile(it.fileno(), sys.stdout.fileno())]:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if not isinstance(error, BrokenPipeError):
             raise FileError("standard output", None, f"cannot be written: {error.strerror}") from None
 

@@ -20,9 +20,9 @@ def manifests(tmp_path, monkeypatch):
     Path("rolls.json").write_text(json.dumps(graph(worker(image="r.example.com/runtime:2.3.0"))))
 
 
-def printing_to(stdout, *arguments):
+def printing_to(stdout, *arguments, stderr=subprocess.PIPE):
     command = [sys.executable, "-m", "dgdaudit", *arguments, *UPGRADE]
-    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True)
+    return subprocess.run(command, stdout=stdout, stderr=stderr, text=True)
 
 
 @pytest.fixture
@@ -38,6 +38,11 @@ def test_a_closed_pipe_keeps_the_exit_code_and_the_files(closed_pipe, verdict, c
     run = printing_to(closed_pipe, "matrix", f"{verdict}.json", "--output=report.json")
     assert (run.returncode, run.stderr) == (code, "Wrote report.json\n")
     assert json.loads(Path("report.json").read_text())["verdict"] == verdict
+
+
+def test_stderr_may_go_into_the_same_closed_pipe(closed_pipe):
+    run = printing_to(closed_pipe, "matrix", "safe.json", "-o", "a.md", "-o", "b.md", stderr=subprocess.STDOUT)
+    assert (run.returncode, Path("b.md").exists()) == (0, True)
 
 
 def test_a_closed_pipe_does_not_stop_a_fix(closed_pipe):
