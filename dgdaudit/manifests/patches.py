@@ -19,7 +19,8 @@ def unified_diff(edit: Edit) -> str:
         return ""
     lines = _LINE.findall(edit.before)
     starts = [0, *accumulate(map(len, lines))]
-    diff, gained = [f"--- {edit.path}\n+++ {edit.path}\n"], 0
+    name = f"{edit.path}\t" if " " in str(edit.path) else edit.path  # `patch` would end it at the space.
+    diff, gained = [f"--- {name}\n+++ {name}\n"], 0
     for first, end, insertions in _windows(edit, starts):
         old = lines[first:end]
         new = _LINE.findall(spliced("".join(old), [(at - starts[first], text) for at, text in insertions]))

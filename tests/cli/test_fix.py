@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 
 import pytest
 import yaml
@@ -99,3 +100,12 @@ def test_a_file_keeps_its_owner(tmp_path):
     os.chown(path, 1234, 5678)
     dgdaudit("fix", path, *FIX, "--write")
     assert (path.read_text() != ALPHA, path.stat().st_uid, path.stat().st_gid) == (True, 1234, 5678)
+
+
+def test_the_diff_applies_to_a_file_with_a_space_in_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my dgd.yaml").write_text(ALPHA)
+    diff = dgdaudit("fix", "my dgd.yaml", *FIX).out
+    assert "\n+++ my dgd.yaml\t\n" in diff
+    subprocess.run(["git", "apply", "-p0"], input=diff, text=True, check=True)
+    assert dgdaudit("matrix", "my dgd.yaml", *UPGRADE).code == 0
