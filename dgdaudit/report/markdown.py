@@ -204,15 +204,18 @@ class _Issue:
                     yield f"In {self._prose('; '.join(where))}.{example}"
 
     def _witnesses(self) -> Iterator[str]:
+        shows: dict[str, list[str]] = {}
+        for witness in self.report.witnesses:
+            names = ", ".join(map(code, (witness.rule, *witness.changes)))
+            line = f"{names}: {self._prose(f'{witness.old} to {witness.new} under {witness.provider}')}"
+            shows.setdefault(yaml.safe_dump(witness.dgd, sort_keys=False), []).append(line)
         # Half a manifest is of no use, so one that is too long is left out whole.
-        texts = [(witness, yaml.safe_dump(witness.dgd, sort_keys=False)) for witness in self.report.witnesses]
-        fitting = sum(len(text) <= 4 * self.budget.characters for _, text in texts)
-        shown = self._first(sorted(texts, key=lambda pair: len(pair[1])), min(fitting, self.budget.groups), "manifest")
+        fitting = sum(len(text) <= 4 * self.budget.characters for text in shows)
+        shown = self._first(sorted(shows, key=len), min(fitting, self.budget.groups), "manifest")
         if shown:
             yield "### Smallest DGDs that show it"
-        for witness, text in shown:
-            names = ", ".join(map(code, (witness.rule, *witness.changes)))
-            yield f"{names}: {self._prose(f'{witness.old} to {witness.new} under {witness.provider}')}"
+        for text in shown:
+            yield "\n".join(f"- {line}" for line in self._first(shows[text], self.budget.groups, "line"))
             yield folded("Manifest", [fenced(text, "yaml")])
 
     def _list(self, section: Section) -> str:

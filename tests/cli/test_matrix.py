@@ -196,6 +196,13 @@ def test_minimize_leaves_nothing_of_the_owner_and_still_shows_the_finding():
         assert witness["rule"] in matrix(witness["dgd"], "1.4.0", "1.5.0", "--provider", witness["provider"]).rules
 
 
+def test_a_smallest_dgd_that_shows_several_findings_is_printed_once():
+    options = "--provider=grove", "--minimize", "--format=markdown"
+    text = dgdaudit("matrix", "-", *UPGRADE, *options, stdin=json.dumps(PRIVATE).encode()).out
+    smallest = text.partition("### Smallest")[2].partition("### About")[0]
+    assert (smallest.count("```yaml"), smallest.count("\n- `")) == (1, 4)
+
+
 def test_a_fleet_spread_over_processes_keeps_its_order():
     fleet = [graph(worker(image=f"r.example.com/x:1.{4 + n % 2}.0"), name=f"g{n}") for n in range(120)]
     command = [sys.executable, "-m", "dgdaudit", "matrix", "-", *UPGRADE, "--provider", "grove", "--format", "json"]
