@@ -30,6 +30,8 @@ $(BIN)/python:
 
 $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@# pip compiles nothing in an editable install, and Python may be told not to keep what it compiles.
+	@$(BIN)/python -m compileall -q dgdaudit
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python

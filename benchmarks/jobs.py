@@ -44,6 +44,8 @@ def fleet_jobs(fleet: Path) -> Jobs:
 def handoff_jobs(operators: Path, folder: Path) -> Jobs:
     """The three published DGDs under two real managers. `operators` holds bin/BUILD and BUILD/deploy."""
     published = [yaml.safe_load(path.read_bytes()) for path in sorted((CASES / "published").glob("*.yaml"))]
+    for number, dgd in enumerate(published):
+        dgd["metadata"]["namespace"] = f"published-{number}"
     dgds, bundle = folder / "published.json", str(folder / "bundle.zip")
     dgds.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": published}))
     handoff = [*_DGDAUDIT, "handoff", str(dgds), "--provider", "grove", "--offline"]
