@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ class Inputs:
             self.other_kinds[NO_KIND] += 1
         elif kind == self.kind:
             self.manifests.append(self._manifest(obj, file, line))
-        elif kind.lower() in (self.kind.lower(), f"{self.kind.lower()}s"):
+        elif _is_misspelt(kind, self.kind):
             raise ValueError(f"`kind` must be spelt {self.kind}")
         elif kind == EXPORT_KIND:
             self._add_export(opened(obj), file, line)
@@ -171,6 +172,14 @@ def _add_document(inputs: Inputs, document: Any, documents: Documents, file: str
 def requested_dgd(request: Json) -> Any:
     status = request.get("status")
     return dig(status, "profilingResults", "selectedConfig") or dig(status, "generatedDeployment")
+
+
+@cache
+def _is_misspelt(kind: str, wanted: str) -> bool:
+    """One slip of the finger. DynamoGraphDeploymentRun, the nearest real kind, is further off."""
+    from difflib import SequenceMatcher
+
+    return abs(len(kind) - len(wanted)) <= 1 and SequenceMatcher(None, kind.lower(), wanted.lower()).ratio() > 0.94
 
 
 def _check_identity(obj: Json) -> None:

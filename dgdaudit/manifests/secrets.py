@@ -36,4 +36,6 @@ def _assigned(assignment: str) -> PullSecret:
     name, _, registries = assignment.partition("=")
     if not name or not registries:
         raise UserError(f"--pull-secret takes NAME=REGISTRY, or `none`; got {name!r}")
+    if "@" in registries:
+        raise UserError(f"--pull-secret {name}: give the registry's host alone, without credentials")
     return PullSecret(name, tuple(registries.split(",")))

@@ -169,6 +169,11 @@ def test_errors_do_not_repeat_helm_values(value):
     assert (run.code, "hunter2" in run.err) == (2, False)
 
 
+def test_credentials_in_a_pull_secret_option_reach_no_report():
+    run = matrix(graph(), "1.4.0", "1.5.0", "--pull-secret", "s=me:hunter2@r.example.com")
+    assert (run.code, "hunter2" in run.out + run.err) == (2, False)
+
+
 def test_a_dgd_that_the_rules_fail_on_is_unknown_and_spares_the_others(monkeypatch):
     from dgdaudit.forecast import forecaster
 

@@ -57,6 +57,7 @@ def test_namespace(read, written, option, key, assumed):
         (graph(labels={"a": True}), "labels[a] is not text"),
         ({**graph(), "apiVersion": "nvidia.com/v1"}, "apiVersion"),
         ({**graph(), "kind": "dynamographdeployment"}, "spelt"),
+        ({**graph(), "kind": "DynamoGraphDeploymnet"}, "spelt"),
         ({**graph(), "kind": None}, "no `kind`"),
         ({**graph(), "spec": []}, "spec"),
         (graph(worker(image="{{ .Values.image }}")), "helm template"),
