@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-_SAMPLE_INTERVAL = 0.02
+_LONGEST_PAUSE = 0.2
 _LONG_RUN = 20.0
 # 1 and 3 are verdicts.
 _FINISHED = (0, 1, 3)
@@ -40,10 +40,9 @@ def _run(command: Sequence[str], *, watch_memory: bool) -> Measurement:
         peak, cpu, started = 0, _cpu_of_children(), time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors) as process:
             while watch_memory and process.poll() is None:
-                before = time.perf_counter()
                 peak = max(peak, _memory_of_tree(process.pid))
-                # A large process takes a while to add up, and watching must not take a core from it.
-                time.sleep(max(_SAMPLE_INTERVAL, 20 * (time.perf_counter() - before)))
+                # Often enough for a short run, and seldom enough not to slow a long one, which is timed as it is.
+                time.sleep(min((time.perf_counter() - started) / 50, _LONGEST_PAUSE))
         measured = Measurement(time.perf_counter() - started, _cpu_of_children() - cpu, peak)
         errors.seek(0)
         said = errors.read().decode(errors="replace")
