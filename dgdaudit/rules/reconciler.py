@@ -94,12 +94,16 @@ class Reconciler:
         ready: set[str] = set()
         try:
             check_requirements(self.graph.view, pathway, self.operator)
-            restart_at = self._restart(rolling=rolls)
+            restart = ended_restart(self.graph.view, rolling=rolls)
+            restart_at = restart_stamp(self.graph.view, restart)
             self.inventory.keep(workloads.graph_objects(self.graph.view, self.operator, self.inventory.existing))
             if pathway == GROVE:
                 self._render_grove(generation, serving, restart_at)
             else:
                 Deployments(self.graph.view, generation.suffix, self.inventory, self.operator).sync(restart_at, ready)
+            # Only now: while a component fails, its restart stays open, and a later rollout supersedes it.
+            if restart is not None:
+                self.graph = self.graph.with_status(restart=restart)
         finally:
             if rolls:
                 self._end_rollout(generation, serving, ready)
@@ -126,12 +130,6 @@ class Reconciler:
             self.graph = self.graph.with_status(rollingUpdate={"phase": "Completed"})
         else:
             self.graph = _with_hashes(self.graph, serving).with_status(rollingUpdate={"phase": "InProgress"})
-
-    def _restart(self, *, rolling: bool) -> str | None:
-        status = ended_restart(self.graph.view, rolling=rolling)
-        if status is not None:
-            self.graph = self.graph.with_status(restart=status)
-        return restart_stamp(self.graph.view, status)
 
     def _render_grove(self, generation: Generation, serving: dict[str, str], restart_at: str | None) -> None:
         dgd = self.graph.view
