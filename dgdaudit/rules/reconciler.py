@@ -53,6 +53,8 @@ class Reconciler:
                     raise
             else:
                 if not self._drifts() or last:
+                    # Only now: until the DGD has settled its restart is open, and a rollout supersedes it.
+                    self._end_restart(rolling=False)
                     return
             self.inventory.begin_again()
         raise Unsupported(_NEVER_SETTLES)
@@ -94,16 +96,13 @@ class Reconciler:
         ready: set[str] = set()
         try:
             check_requirements(self.graph.view, pathway, self.operator)
-            restart = ended_restart(self.graph.view, rolling=rolls)
+            restart = self._end_restart(rolling=True) if rolls else ended_restart(self.graph.view, rolling=False)
             restart_at = restart_stamp(self.graph.view, restart)
             self.inventory.keep(workloads.graph_objects(self.graph.view, self.operator, self.inventory.existing))
             if pathway == GROVE:
                 self._render_grove(generation, serving, restart_at)
             else:
                 Deployments(self.graph.view, generation.suffix, self.inventory, self.operator).sync(restart_at, ready)
-            # Only now: while a component fails, its restart stays open, and a later rollout supersedes it.
-            if restart is not None:
-                self.graph = self.graph.with_status(restart=restart)
         finally:
             if rolls:
                 self._end_rollout(generation, serving, ready)
@@ -130,6 +129,12 @@ class Reconciler:
             self.graph = self.graph.with_status(rollingUpdate={"phase": "Completed"})
         else:
             self.graph = _with_hashes(self.graph, serving).with_status(rollingUpdate={"phase": "InProgress"})
+
+    def _end_restart(self, *, rolling: bool) -> Json | None:
+        status = ended_restart(self.graph.view, rolling=rolling)
+        if status is not None:
+            self.graph = self.graph.with_status(restart=status)
+        return status
 
     def _render_grove(self, generation: Generation, serving: dict[str, str], restart_at: str | None) -> None:
         dgd = self.graph.view
