@@ -10,6 +10,8 @@ from dgdaudit.rules.conversion import handed_down, service_outlines, to_alpha
 from dgdaudit.rules.inventory import Inventory, owned_by
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
+from dgdaudit.rules.pods import wants_ray_head
+from dgdaudit.rules.pods.component import main_container
 from dgdaudit.rules.schema import defaulted, validate
 from dgdaudit.rules.storage import Record, as_sent, decoded, saved
 from dgdaudit.rules.workloads import component_objects
@@ -71,11 +73,23 @@ class Deployments:
         if "minAvailable" in dcd["spec"]:
             # Left from a time on Grove, since admission lets no DGD set it on this path.
             raise ReconcileFailed("the operator's own write is refused: minAvailable is supported only with Grove")
+        if (old is None or old.view["spec"] != dcd["spec"]) and self._lacks_ray_command(dcd["spec"]):
+            raise ReconcileFailed("the operator's own write is refused: elastic EP on Ray needs an explicit command")
         try:
             validate(self.release, self._as_received(dcd), self._as_received(old.view) if old else None)
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write is refused: {refusal}") from refusal
         return replace(saved(dcd, self.release), applied=dcd["spec"])
+
+    def _lacks_ray_command(self, spec: Json) -> bool:
+        """A DCD names the backend that was detected, so its webhook refuses what that of its DGD let pass."""
+        main = main_container(spec)
+        return (
+            spec.get("backendFramework") == "vllm"
+            and not main.get("command")
+            and wants_ray_head(main, self.release)
+            and self.release.has("elastic-ep-needs-command")
+        )
 
     def _as_received(self, dcd: Json) -> Json:
         return defaulted(self.release, as_sent(dcd, self.release)).body
