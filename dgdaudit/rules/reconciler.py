@@ -1,6 +1,6 @@
 """One operator working on one stored DGD until nothing changes any more."""
 
-from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of, is_rolling
+from dgdaudit.model.objects import ALPHA, HASH_ANNOTATIONS, PROVIDER_ANNOTATION, Json, annotations_of, dig, is_rolling
 from dgdaudit.rules import workloads
 from dgdaudit.rules.admission import admit_update
 from dgdaudit.rules.component_path import Deployments
@@ -17,6 +17,10 @@ from dgdaudit.rules.storage import Record, as_sent, opened, saved
 
 FINALIZER = "nvidia.com/finalizer"
 _MOST_ROUNDS = 6
+_RESTART_RACES = (
+    "an unfinished restart meets a rollout that the operator's own write starts, and which pods it reaches depends on "
+    "timing. Let the restart finish, or remove spec.restart"
+)
 _NEVER_SETTLES = "every write of the operator converts this DGD differently; run `dgdaudit handoff` to see how"
 
 
@@ -33,6 +37,7 @@ class Reconciler:
         # The spec that admission let through as it was, with a write of the operator's own.
         self.accepted: Json | None = None
         self._stable: Json | None = None
+        self._restarting = False
 
     def run(self) -> None:
         """Raises ReconcileFailed or Unsupported."""
@@ -96,8 +101,7 @@ class Reconciler:
         ready: set[str] = set()
         try:
             check_requirements(self.graph.view, pathway, self.operator)
-            restart = self._end_restart(rolling=True) if rolls else ended_restart(self.graph.view, rolling=False)
-            restart_at = restart_stamp(self.graph.view, restart)
+            restart_at = self._restart(rolling=rolls)
             self.inventory.keep(workloads.graph_objects(self.graph.view, self.operator, self.inventory.existing))
             if pathway == GROVE:
                 self._render_grove(generation, serving, restart_at)
@@ -129,6 +133,16 @@ class Reconciler:
             self.graph = self.graph.with_status(rollingUpdate={"phase": "Completed"})
         else:
             self.graph = _with_hashes(self.graph, serving).with_status(rollingUpdate={"phase": "InProgress"})
+
+    def _restart(self, *, rolling: bool) -> str | None:
+        if not rolling:
+            status = ended_restart(self.graph.view, rolling=False)
+            self._restarting = status not in (None, dig(self.graph.view, "status", "restart"))
+        elif self._restarting:
+            raise Unsupported(_RESTART_RACES)
+        else:
+            status = self._end_restart(rolling=True)
+        return restart_stamp(self.graph.view, status)
 
     def _end_restart(self, *, rolling: bool) -> Json | None:
         status = ended_restart(self.graph.view, rolling=rolling)

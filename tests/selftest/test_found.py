@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from dgdaudit.selftest.records import read_record
-from dgdaudit.selftest.trial import AGREEING, Trial
+from dgdaudit.selftest.trial import AGREEING, Outcome, Trial
 
 FOUND = sorted(path for path in (Path(__file__).parent / "found").glob("*.json") if ".answer" not in path.suffixes)
 
@@ -32,3 +32,9 @@ def test_a_missing_model_service_is_excused_only_where_its_workers_were_replaced
     kept = [obj for obj in created.objects if not obj["metadata"]["name"].startswith("dynamo-model-")]
     restart = replace(trial.setup, releases=trial.setup.releases[:1] * 2)
     assert Trial(restart, trial.case, [created, replace(created, objects=kept)]).kind == "1.4-ref under lws: Service"
+
+
+def test_the_rules_do_not_guess_which_pods_an_overtaken_restart_reaches():
+    trial = read_record(FOUND[0].parent / "unsupported" / "restart-meets-a-rollout.json")
+    assert trial.outcomes == [Outcome.FAILED, Outcome.UNSUPPORTED]
+    assert "unfinished restart" in trial.predicted[1].unsupported
