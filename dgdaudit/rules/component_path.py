@@ -79,7 +79,11 @@ class Deployments:
             validate(self.release, self._as_received(dcd), self._as_received(old.view) if old else None)
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write is refused: {refusal}") from refusal
-        return replace(saved(dcd, self.release), applied=dcd["spec"])
+        record = saved(dcd, self.release)
+        if old is None and record.view["spec"] != dcd["spec"]:
+            # Its own controller adds a finalizer before it renders, and that write converts it once more.
+            record = saved(record.view, self.release, record)
+        return replace(record, applied=dcd["spec"])
 
     def _lacks_ray_command(self, spec: Json) -> bool:
         """A DCD names the backend that was detected, so its webhook refuses what that of its DGD let pass."""
