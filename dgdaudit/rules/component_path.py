@@ -80,8 +80,8 @@ class Deployments:
         except Refused as refusal:
             raise ReconcileFailed(f"the operator's own write is refused: {refusal}") from refusal
         record = saved(dcd, self.release)
-        if old is None and record.view["spec"] != dcd["spec"]:
-            # Its own controller adds a finalizer before it renders, and that write converts it once more.
+        if old is None and "compilationCache" in dcd["spec"]:
+            # Its controller adds a finalizer before it renders, and that write's conversion can move the cache's mount.
             record = saved(record.view, self.release, record)
         return replace(record, applied=dcd["spec"])
 

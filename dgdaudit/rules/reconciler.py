@@ -21,6 +21,10 @@ _RESTART_RACES = (
     "an unfinished restart meets a rollout that the operator's own write starts, and which pods it reaches depends on "
     "timing. Let the restart finish, or remove spec.restart"
 )
+_RESTART_STALLS = (
+    "without Grove, this release never gets a multinode DGD's restart in sequence past its first worker, and a later "
+    "release may resume it. Remove spec.restart, or make it Parallel"
+)
 _NEVER_SETTLES = "every write of the operator converts this DGD differently; run `dgdaudit handoff` to see how"
 
 
@@ -105,6 +109,8 @@ class Reconciler:
             self.inventory.keep(workloads.graph_objects(self.graph.view, self.operator, self.inventory.existing))
             if pathway == GROVE:
                 self._render_grove(generation, serving, restart_at)
+            elif self._restarting and _stalls(self.graph.view):
+                raise Unsupported(_RESTART_STALLS)
             else:
                 Deployments(self.graph.view, generation.suffix, self.inventory, self.operator).sync(restart_at, ready)
         finally:
@@ -175,6 +181,12 @@ class Reconciler:
             return False
         due = generation.replaces or workloads.grove_is_suffixed(dgd, self.operator, self.inventory.existing)
         return due and self.release.has("grove-worker-hash-suffix")
+
+
+def _stalls(dgd: Json) -> bool:
+    """The operator looks for a restarted worker under the stored hash, and some releases store none."""
+    in_sequence = dig(dgd, "spec", "restart", "strategy", "type") != "Parallel"
+    return in_sequence and not stored_hashes(dgd) and any(map(is_worker, components_of(dgd).values()))
 
 
 def _with_hashes(graph: Record, hashes: dict[str, str]) -> Record:
