@@ -38,3 +38,10 @@ def test_the_rules_do_not_guess_which_pods_an_overtaken_restart_reaches():
     trial = read_record(FOUND[0].parent / "unsupported" / "restart-meets-a-rollout.json")
     assert trial.outcomes == [Outcome.FAILED, Outcome.UNSUPPORTED]
     assert "unfinished restart" in trial.predicted[1].unsupported
+
+
+def test_the_rules_do_not_take_a_stalled_restart_for_finished():
+    trial = read_record(FOUND[0].parent / "unsupported" / "restart-in-sequence-stalls.json")
+    restarted = {obj["kind"]: "restartAt" in json.dumps(obj.get("spec")) for obj in trial.real[0].objects}
+    assert (restarted["LeaderWorkerSet"], restarted["Deployment"]) == (True, False)
+    assert "restart in sequence" in trial.predicted[0].unsupported
