@@ -152,6 +152,12 @@ changes:
       restart without those volumes.
     remedy: Beforehand, move the service's mounts to the main container and its claims to `extraPodSpec.volumes`.
 
+  ingress-names-without-dots:
+    pr: 9235
+    evidence: source
+    summary: Dots in the name of an Ingress and of its Service become hyphens, so the API server no longer refuses it.
+    affects: DGDs with a dot in their name and an ingress, whose reconcile failed.
+
   clique-set-name-shortened:
     pr: 8563
     evidence: source

@@ -36,6 +36,7 @@ class Deployments:
                 alpha = record.stored if record.stored["apiVersion"] == ALPHA else None
                 objects = component_objects(record.view, self.operator, self.inventory.existing, alpha=alpha)
             except ReconcileFailed as failure:
+                self.inventory.keep(failure.written)
                 failures.append(failure)
             else:
                 self.inventory.keep(objects)

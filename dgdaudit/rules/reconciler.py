@@ -169,8 +169,9 @@ class Reconciler:
                 worker_hash=generation.hashes.get("v2") if suffixed else None,
                 restart_at=dict.fromkeys(components_of(dgd), restart_at) if restart_at else {},
             )
-        except ReconcileFailed:
-            if suffixed:  # such a release records a new hash only once the PodCliqueSet has it
+        except ReconcileFailed as failure:
+            self.inventory.keep(failure.written)
+            if suffixed and not failure.written:  # such a release records a new hash only once the PodCliqueSet has it
                 self.graph = _with_hashes(self.graph, serving)
             raise
         self.inventory.keep(objects)

@@ -10,6 +10,8 @@ from dgdaudit.selftest.records import read_record
 from dgdaudit.selftest.trial import AGREEING, Outcome, Trial
 
 FOUND = sorted(path for path in (Path(__file__).parent / "found").glob("*.json") if ".answer" not in path.suffixes)
+# A failure is compared only on the fact that it fails.
+RECONCILED = [path for path in FOUND if not all(snapshot.failed for snapshot in read_record(path).real)]
 
 
 @pytest.mark.parametrize("manifest", FOUND, ids=lambda path: path.stem)
@@ -19,7 +21,7 @@ def test_the_rules_agree_with_the_real_operators(manifest):
     assert set(trial.outcomes) <= set(AGREEING)
 
 
-@pytest.mark.parametrize("manifest", FOUND, ids=lambda path: path.stem)
+@pytest.mark.parametrize("manifest", RECONCILED, ids=lambda path: path.stem)
 def test_no_race_excuses_other_pods(manifest):
     trial = read_record(manifest)
     other = json.loads(json.dumps(trial.case.dgd).replace("runtime:", "other:").replace('"x1"', '"x2"', 1))

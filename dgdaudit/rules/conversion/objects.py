@@ -19,7 +19,7 @@ _BETA_NAMES = {
     "service": "component",
     "updatedServices": "updatedComponents",
 }
-_OUTLINE = ("labels", "annotations", "subComponentType")
+_OUTLINE = ("labels", "annotations", "subComponentType", "ingress")
 _ALPHA_NAMES = {beta: alpha for alpha, beta in _BETA_NAMES.items()}
 
 
@@ -53,7 +53,7 @@ def to_alpha(obj: Json, release: Release) -> Json:
 
 
 def service_outlines(dgd: Json, release: Release) -> dict[str, Json]:
-    """By name, the labels, annotations and subComponentType that `to_alpha` would give, at far less cost."""
+    """By name, the labels, annotations, subtype and ingress that `to_alpha` would give, at far less cost."""
     saved = (carried_spec(dgd, "v1alpha1", release) or {}).get("services") or {}
     outlines = {}
     for component in dgd["spec"].get("components") or ():

@@ -33,6 +33,8 @@ class Component:
     """One view of a component deployment, whichever API version the operator works on."""
 
     dcd: Json
+    service: Json
+    """Its v1alpha1 spec."""
     name: str
     graph: str
     type: str
@@ -106,7 +108,18 @@ def _from_alpha(dcd: Json, graph: str, operator: Operator) -> Component:
         pod_annotations = {**pod_annotations, names.RESTART_ANNOTATION: switches[names.RESTART_ANNOTATION]}
     name = spec.get("serviceName", "")
     return Component(
-        dcd, name, graph, component_type, namespace, spec, labels, annotations, switches, pod_labels, pod_annotations
+        dcd,
+        spec,
+        name,
+        graph,
+        component_type,
+        namespace,
+        spec,
+        labels,
+        annotations,
+        switches,
+        pod_labels,
+        pod_annotations,
     )
 
 
@@ -132,8 +145,7 @@ def _from_beta(dcd: Json, service: Json, graph: str, operator: Operator, existin
     pod_annotations = annotations
     if annotations and not release.has("annotations-reach-component-pods"):
         pod_annotations = _annotations_on_pods(dcd, annotations, existing)
-    return Component(
-        dcd, name, graph, component_type, namespace, rendered, labels, annotations, annotations, pod_labels,
+    return Component(dcd, service, name, graph, component_type, namespace, rendered, labels, annotations, annotations, pod_labels,
         pod_annotations,
     )  # fmt: skip
 

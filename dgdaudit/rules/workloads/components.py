@@ -1,17 +1,20 @@
 """The component path: a component deployment to its Deployment or LeaderWorkerSets, and its Services."""
 
 import re
+from collections.abc import Iterator
 
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.names import SELECTOR_LABEL
 from dgdaudit.model.objects import Json, dig
 from dgdaudit.rules.components import node_count
 from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import after_writing
 from dgdaudit.rules.pods import Role
 from dgdaudit.rules.reuse import by_identity, reused
 from dgdaudit.rules.workloads import services
 from dgdaudit.rules.workloads.checkpoints import replicas_of
 from dgdaudit.rules.workloads.component_pods import Component, component_of, pod_template
+from dgdaudit.rules.workloads.ingress import check_ingress
 from dgdaudit.rules.workloads.leader_worker_sets import leader_worker_sets
 from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend
 from dgdaudit.rules.workloads.sync import Existing, synced, whole
@@ -37,17 +40,24 @@ def _objects(dcd: Json, existing: Existing, alpha: Json | None, operator: Operat
         objects = leader_worker_sets(component, operator, existing)
     else:
         objects = [synced(_deployment(component, operator), existing, release)]
+    with after_writing(objects):
+        objects += _services(component, operator, existing)
+        check_ingress(dcd["metadata"]["name"], component.service, release)
+    return objects
+
+
+def _services(component: Component, operator: Operator, existing: Existing) -> Iterator[Json]:
+    dcd, release = component.dcd, operator.release
     discovered = discovery_backend(component.switches, operator) == "kubernetes"
     if discovered or component.type == "frontend":
         selector = services.selector_for(component.name, component.type, component.dynamo_namespace)
-        if multinode:
+        if node_count(dcd["spec"]) > 1:
             selector["role"] = "leader"
         labels = component.labels | DISCOVERY_LABELS if discovered else component.labels
         service = services.component_service(dcd["metadata"]["name"], dcd, selector, labels, component.annotations)
-        objects.append(synced(service, existing, release))
+        yield synced(service, existing, release)
     if model := dig(dcd["spec"], "modelRef", "name"):
-        objects.append(synced(services.model_service(model, dcd, {}), existing, release))
-    return objects
+        yield synced(services.model_service(model, dcd, {}), existing, release)
 
 
 def _deployment(component: Component, operator: Operator) -> Json:

@@ -9,6 +9,7 @@ from dgdaudit.rules.components import node_count
 from dgdaudit.rules.conversion import to_alpha
 from dgdaudit.rules.conversion.annotations import SPEC_ANNOTATIONS
 from dgdaudit.rules.operator import Operator
+from dgdaudit.rules.outcomes import after_writing
 from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.pods.component import main_container
 from dgdaudit.rules.reuse import by_identity, reused
@@ -19,6 +20,7 @@ from dgdaudit.rules.workloads.checkpoints import awaits_checkpoint
 from dgdaudit.rules.workloads.clique_metadata import authored
 from dgdaudit.rules.workloads.clique_set import clique_set
 from dgdaudit.rules.workloads.cliques import Graph
+from dgdaudit.rules.workloads.ingress import check_ingress
 from dgdaudit.rules.workloads.members import Member, clique_set_name, components_of, members_of
 from dgdaudit.rules.workloads.metadata import DISCOVERY_LABELS, discovery_backend, has_legacy_type, strings
 from dgdaudit.rules.workloads.overrides import with_overrides
@@ -73,7 +75,10 @@ def _objects(
         waiting = {member.name.lower() for member in members if awaits_checkpoint(member.spec)}
         template = carried_over(template, stored["spec"]["template"], waiting, release)
     desired["spec"]["template"] = with_overrides(template, dgd, members)
-    return [synced(desired, existing, release), *_services(members, graph, existing)]
+    objects = [synced(desired, existing, release)]
+    with after_writing(objects):
+        objects += _services(members, graph, existing)
+    return objects
 
 
 def grove_is_suffixed(dgd: Json, operator: Operator, existing: Existing) -> bool:
@@ -117,6 +122,8 @@ def _services(members: list[Member], graph: Graph, existing: Existing) -> Iterat
             wanted.append(services.ray_head_service(name, dgd, selector, labels, annotations))
         for service in wanted:
             yield services.annotated(synced(service, existing, release), annotations, release)
+        if member.type == "frontend":
+            check_ingress(name, member.service, release)
 
 
 def _service_annotations(annotations: dict[str, str], release: Release) -> dict[str, str]:
