@@ -75,8 +75,10 @@ class _Itinerary:
         start = start_of(manifest, self.hops.route)
         upgrades, end = self.hops.upgrades(manifest, start)
         if self._jump and start.snapshot.dgd:
-            (jump,), jump_end = self._jump.upgrades(manifest, start)
+            (jump,), jump_end = self._jump.upgrades(manifest, start, explain=False)
             if jump.verdict != worst(upgrade.verdict for upgrade in upgrades) or _differ(end, jump_end):
+                # Few jumps are reported, and only those are worth the replays that explain them.
+                (jump,), _ = self._jump.upgrades(manifest, start)
                 upgrades.append(replace(jump, direct=True))
         return upgrades, start.notes
 
@@ -86,9 +88,9 @@ class _Leg:
         self.route = route
         self._steps = [tuple(step_findings(route, position)) for position in range(1, len(route.operators))]
 
-    def upgrades(self, manifest: Manifest, start: Start) -> tuple[list[Upgrade], Snapshot]:
+    def upgrades(self, manifest: Manifest, start: Start, *, explain: bool = True) -> tuple[list[Upgrade], Snapshot]:
         route = self.route
-        hops = travel(manifest.body, start.snapshot, route)
+        hops = travel(manifest.body, start.snapshot, route, explain=explain)
         hops = with_unknown_pull_secrets(manifest, with_unconfirmed_changes(manifest, hops, route), route)
         upgrades = []
         for position, (hop, steps) in enumerate(zip(hops, self._steps, strict=True)):

@@ -145,7 +145,8 @@ def _from_beta(dcd: Json, service: Json, graph: str, operator: Operator, existin
     pod_annotations = annotations
     if annotations and not release.has("annotations-reach-component-pods"):
         pod_annotations = _annotations_on_pods(dcd, annotations, existing)
-    return Component(dcd, service, name, graph, component_type, namespace, rendered, labels, annotations, annotations, pod_labels,
+    return Component(
+        dcd, service, name, graph, component_type, namespace, rendered, labels, annotations, annotations, pod_labels,
         pod_annotations,
     )  # fmt: skip
 
