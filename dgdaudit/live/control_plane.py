@@ -170,6 +170,9 @@ _SERVER_FLAGS = (
     # Streaming lists need a newer etcd than conda-forge has.
     "--feature-gates=WatchList=false",
     "--enable-priority-and-fairness=false",
+    # A cache that is rebuilt while the conversion webhook is down backs off, and then hides writes from the new
+    # operator for seconds. etcd is next door, and never stale.
+    "--watch-cache=false",
     "--shutdown-watch-termination-grace-period=1s",
 )
 
