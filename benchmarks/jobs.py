@@ -56,6 +56,7 @@ def handoff_jobs(operators: Path, folder: Path) -> Jobs:
     return {
         "oracle.py": ["env", f"OPERATORS={operators}", *oracle],
         "handoff": handoff,
-        "handoff-bundle": [*handoff, "--bundle", bundle],
+        # A bundle never replaces another, and the last one must stay for `verify`.
+        "handoff-bundle": ["sh", "-c", 'rm -f -- "$0" && exec "$@"', bundle, *handoff, "--bundle", bundle],
         "handoff-verify": [*_DGDAUDIT, "verify", bundle],
     }
