@@ -294,11 +294,12 @@ multinode-without-worker-type:
 
 long-dynamo-namespace:
   summary: A namespace and name of more than 63 characters together make an invalid label, until operator 1.6 shortens
-    it.
+    it in every pod template.
   link: https://github.com/ai-dynamo/dynamo/pull/16414
   options: --from 1.5.0 --to 1.6.0 --provider grove
-  verdict: warns
-  rule: fails-already
+  verdict: rolls
+  rule: pod-template-changed
+  change: long-dynamo-namespace-shortened
 
 probe-without-handler:
   summary: From operator 1.7 a sidecar probe that only sets timings cannot be re-created. 1.7 is known from its notes

@@ -129,7 +129,7 @@ def _with_causes(
     def replay(change: str) -> list[Finding] | None:
         operator = route.toggled(position, change)
         other = take_over(before, operator)
-        if other.unsupported or (other.failed and not after.failed):
+        if other.unsupported or (other.failed and not after.failed and not before.failed):
             return None
         compared = next((found for outcome, found in outcomes if alike(outcome, other)), None)
         if compared is None:
