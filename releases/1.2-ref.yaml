@@ -36,8 +36,8 @@ changes:
   name-limit-only-with-grove:
     pr: 7777
     evidence: source
-    summary: The limit of 45 characters on names applies only where the operator uses Grove.
-    affects: DGDs with long names on installations without Grove.
+    summary: The limit of 45 characters on names, and the look-up of a topology, apply only where the operator uses Grove.
+    affects: DGDs with long names or a topologyConstraint on installations without Grove.
 
   long-graph-names-admitted:
     pr: 8563

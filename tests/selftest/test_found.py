@@ -10,8 +10,8 @@ from dgdaudit.selftest.records import read_record
 from dgdaudit.selftest.trial import AGREEING, Outcome, Trial
 
 FOUND = sorted(path for path in (Path(__file__).parent / "found").glob("*.json") if ".answer" not in path.suffixes)
-# A failure is compared only on the fact that it fails.
-RECONCILED = [path for path in FOUND if not all(snapshot.failed for snapshot in read_record(path).real)]
+# A refusal or a failure is compared only on that fact.
+RECONCILED = [path for path in FOUND if any(it.dgd and not it.failed for it in read_record(path).real)]
 
 
 @pytest.mark.parametrize("manifest", FOUND, ids=lambda path: path.stem)

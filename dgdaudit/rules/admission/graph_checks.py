@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from dgdaudit.model.names import DISCOVERY_MODE_ANNOTATION, EXECUTOR_ANNOTATION, UPDATE_STRATEGY_ANNOTATION
+from dgdaudit.model.inputs import Provider
+from dgdaudit.model.names import (
+    DISCOVERY_MODE_ANNOTATION,
+    ENABLE_GROVE_ANNOTATION,
+    EXECUTOR_ANNOTATION,
+    UPDATE_STRATEGY_ANNOTATION,
+)
 from dgdaudit.model.objects import ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, Json, dig
 from dgdaudit.rules.admission.overrides import override_problems
 from dgdaudit.rules.admission.request import NEEDS_GROVE, Check, Request, Span, has_bad_executor, is_inter_pod
@@ -95,6 +101,15 @@ _CHECKS = (
         lambda request: len(names := _unconstrained(request)) < len(request.parts) and ", ".join(names),
         "spec.topologyConstraint.packDomain: is required, because these have no topologyConstraint: {}",
         Span(until="topology-may-cover-some-components"),
+    ),
+    Check(
+        lambda request: (
+            "topologyConstraint" in request.spec
+            and request.operator.provider is not Provider.GROVE
+            and request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() != "false"
+        ),
+        "spec.topologyConstraint: its ClusterTopology cannot be read, since Grove is not installed",
+        Span(until="name-limit-only-with-grove"),
     ),
     Check(
         lambda request: _kv_topology(request) and not request.on_grove,
