@@ -7,6 +7,7 @@ from dgdaudit.model.objects import Json, dig
 from dgdaudit.model.release import Release
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Unsupported
+from dgdaudit.rules.pods.backends import NO_ENGINE, backend_of
 from dgdaudit.rules.wire import encode
 from dgdaudit.rules.workloads.metadata import Strings
 
@@ -27,7 +28,7 @@ _RESERVED = {
 _PER_CONTAINER = (f"{_SNAPSHOT}restore-status.", f"{_SNAPSHOT}restore-container-id.")
 
 
-def check_checkpoint(name: str, component: Json, operator: Operator) -> None:
+def check_checkpoint(name: str, component: Json, declared_backend: str, operator: Operator) -> None:
     release = operator.release
     checkpoint = _checkpoint_of(component, release)
     if checkpoint is None:
@@ -42,6 +43,8 @@ def check_checkpoint(name: str, component: Json, operator: Operator) -> None:
         )
     if "identity" not in checkpoint and not release.has("checkpoint-identity-optional"):
         raise ReconcileFailed(f"component {name}: checkpoint enabled but no checkpointRef or identity provided")
+    if "identity" not in checkpoint and backend_of(component, declared_backend) == NO_ENGINE:
+        raise ReconcileFailed(f"component {name}: its checkpoint needs a backend, and it runs no known engine")
 
 
 def awaits_checkpoint(component: Json) -> bool:

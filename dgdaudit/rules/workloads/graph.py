@@ -17,7 +17,7 @@ def graph_objects(dgd: Json, operator: Operator, existing: Existing) -> list[Jso
     release, metadata = operator.release, dgd["metadata"]
     components = components_of(dgd)
     for name, _, spec in components:
-        check_checkpoint(name, spec, operator)
+        check_checkpoint(name, spec, dgd["spec"].get("backendFramework", ""), operator)
     if not existing:
         _check_discovery_account(dgd, operator)
     for name, component_type, spec in components:
