@@ -1,6 +1,9 @@
 """Kubernetes objects are plain JSON, shared freely between snapshots and therefore never mutated."""
 
+from collections.abc import Mapping
 from typing import Any
+
+from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION
 
 Json = dict[str, Any]
 
@@ -42,6 +45,10 @@ def labels_of(obj: Json) -> dict[str, str]:
 def is_exported(obj: Json) -> bool:
     """Whether an API server has stored it before."""
     return "uid" in obj["metadata"] or any(key in annotations_of(obj) for key in HASH_ANNOTATIONS.values())
+
+
+def opts_out_of_grove(annotations: Mapping[str, str]) -> bool:
+    return annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false"
 
 
 def key_of(obj: Json) -> str:

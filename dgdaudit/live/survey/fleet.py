@@ -12,7 +12,6 @@ from dgdaudit.manifests.reader import REQUEST_KIND, requested_dgd
 from dgdaudit.manifests.secrets import DOCKER_CONFIG_TYPE, pull_secret_of
 from dgdaudit.model.errors import UserError
 from dgdaudit.model.inputs import Installation, Installed, PullSecret, Skipped
-from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION
 from dgdaudit.model.objects import (
     DCD_KIND,
     DGD_KIND,
@@ -22,6 +21,7 @@ from dgdaudit.model.objects import (
     annotations_of,
     dig,
     key_of,
+    opts_out_of_grove,
     without,
 )
 from dgdaudit.rules.components import components_of, type_of
@@ -151,7 +151,7 @@ def _newest_origin(dgds: list[Json]) -> str | None:
 
 def _shuns_grove(dgd: Json) -> bool:
     annotations = annotations_of(dgd)
-    opted_out = annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false"
+    opted_out = opts_out_of_grove(annotations)
     return annotations.get(PROVIDER_ANNOTATION, "component" if opted_out else "") == "component"
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from dgdaudit.model.names import (
-    ENABLE_GROVE_ANNOTATION,
     EXECUTOR_ANNOTATION,
     FRONTEND_SIDECAR_CONTAINER,
     GROVE_NAME_BUDGET,
     SHORTEST_SET_NAME,
     WORKER_TYPES,
 )
-from dgdaudit.model.objects import Json, dig
+from dgdaudit.model.objects import Json, dig, opts_out_of_grove
 from dgdaudit.rules.admission.feature_checks import FEATURE_GROUPS
 from dgdaudit.rules.admission.request import (
     NEEDS_GROVE,
@@ -39,7 +38,7 @@ def _name_overrun(part: Part) -> int:
         length += length + len(suffix)
     request = part.request
     graph = len(request.dgd.body["metadata"]["name"])
-    if graph + length <= GROVE_NAME_BUDGET or request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() == "false":
+    if graph + length <= GROVE_NAME_BUDGET or opts_out_of_grove(request.annotations):
         return 0
     if not request.on_grove and part.release.has("name-limit-only-with-grove"):
         return 0

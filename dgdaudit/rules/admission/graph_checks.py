@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.names import (
     DISCOVERY_MODE_ANNOTATION,
-    ENABLE_GROVE_ANNOTATION,
     EXECUTOR_ANNOTATION,
     UPDATE_STRATEGY_ANNOTATION,
 )
-from dgdaudit.model.objects import ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, Json, dig
+from dgdaudit.model.objects import ORIGIN_ANNOTATION, PROVIDER_ANNOTATION, Json, dig, opts_out_of_grove
 from dgdaudit.rules.admission.overrides import override_problems
 from dgdaudit.rules.admission.request import NEEDS_GROVE, Check, Request, Span, has_bad_executor, is_inter_pod
 from dgdaudit.rules.outcomes import Unsupported
@@ -106,7 +105,7 @@ _CHECKS = (
         lambda request: (
             "topologyConstraint" in request.spec
             and request.operator.provider is not Provider.GROVE
-            and request.annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() != "false"
+            and not opts_out_of_grove(request.annotations)
         ),
         "spec.topologyConstraint: its ClusterTopology cannot be read, since Grove is not installed",
         Span(until="name-limit-only-with-grove"),

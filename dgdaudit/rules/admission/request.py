@@ -8,7 +8,7 @@ from weakref import proxy
 
 from dgdaudit.model.inputs import Provider
 from dgdaudit.model.names import ENABLE_GROVE_ANNOTATION, EXECUTOR_ANNOTATION, MAIN_CONTAINER
-from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig
+from dgdaudit.model.objects import ALPHA, BETA, PROVIDER_ANNOTATION, Json, annotations_of, dig, opts_out_of_grove
 from dgdaudit.model.release import Release
 from dgdaudit.rules.admission.forms import Forms
 from dgdaudit.rules.components import node_count
@@ -21,7 +21,7 @@ NEEDS_GROVE = f"needs Grove: enable it for the operator, and do not set {ENABLE_
 
 
 def wants_grove(annotations: Mapping[str, str], operator: Operator) -> bool:
-    return operator.provider is Provider.GROVE and annotations.get(ENABLE_GROVE_ANNOTATION, "").lower() != "false"
+    return operator.provider is Provider.GROVE and not opts_out_of_grove(annotations)
 
 
 def has_bad_executor(annotations: Mapping[str, str] | None) -> bool:
