@@ -10,8 +10,8 @@ from dgdaudit.rules.conversion import handed_down, service_outlines, to_alpha
 from dgdaudit.rules.inventory import Inventory, owned_by
 from dgdaudit.rules.operator import Operator
 from dgdaudit.rules.outcomes import ReconcileFailed, Refused
-from dgdaudit.rules.pods import wants_ray_head
 from dgdaudit.rules.pods.component import main_container
+from dgdaudit.rules.pods.vllm import lacks_ray_command
 from dgdaudit.rules.schema import defaulted, validate
 from dgdaudit.rules.storage import Record, as_sent, decoded, saved
 from dgdaudit.rules.workloads import component_objects
@@ -88,13 +88,8 @@ class Deployments:
 
     def _lacks_ray_command(self, spec: Json) -> bool:
         """A DCD names the backend that was detected, so its webhook refuses what that of its DGD let pass."""
-        main = main_container(spec)
-        return (
-            spec.get("backendFramework") == "vllm"
-            and not main.get("command")
-            and wants_ray_head(main, self.release)
-            and self.release.has("elastic-ep-needs-command")
-        )
+        lacking = lacks_ray_command(main_container(spec), spec.get("backendFramework"), self.release)
+        return lacking and self.release.has("elastic-ep-needs-command")
 
     def _as_received(self, dcd: Json) -> Json:
         return defaulted(self.release, as_sent(dcd, self.release)).body

@@ -22,7 +22,7 @@ from dgdaudit.rules.admission.request import (
     is_inter_pod,
     uses_scaling_group,
 )
-from dgdaudit.rules.pods import wants_ray_head
+from dgdaudit.rules.pods.vllm import lacks_ray_command
 from dgdaudit.rules.versions import RUNTIME_SIDECAR, image_version, runtime_version
 from dgdaudit.rules.wire import quantity_value
 
@@ -133,11 +133,7 @@ _ALWAYS = (
         "frontendSidecar must name a container of the podTemplate",
     ),
     Check(
-        lambda part: (
-            not part.main.get("command")
-            and part.request.spec.get("backendFramework") == "vllm"
-            and wants_ray_head(part.main, part.release)
-        ),
+        lambda part: lacks_ray_command(part.main, part.request.spec.get("backendFramework"), part.release),
         "elastic EP on Ray needs an explicit command on the main container",
         Span("elastic-ep-needs-command"),
     ),

@@ -73,6 +73,10 @@ while True:
 """
 
 
+def lacks_ray_command(container: Json, backend: str | None, release: Release) -> bool:
+    return backend == "vllm" and not container.get("command") and wants_ray_head(container, release)
+
+
 def wants_ray_head(container: Json, release: Release) -> bool:
     parts = command_line(container)
     if "elastic" not in "".join(parts):
